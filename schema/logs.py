@@ -7,12 +7,14 @@ from rootcall.schema.window import Moment
 
 
 class LineCount(Model):
-    """The lines that have the same service, instance, level and status."""
+    """The lines that have the same service, instance, level and status, and if asked, route and back end."""
 
     service: str
     instance: str | None = None
     level: str | None = None
     status: int | None = None  # of the requests that access lines record
+    route: str | None = None  # such as GET /orders/{id}
+    upstream: str | None = None  # where a proxy sent them
     count: int
     estimated: bool = False  # counted in a sample and scaled up
     first: Moment

@@ -13,6 +13,7 @@ from rootcall.schema.window import Moment, moment_at
 from rootcall.servers.kit.loglines import Level
 from rootcall.servers.kit.toolset import Redact
 from rootcall.servers.logs.line import UNKNOWN_SERVICE, Line
+from rootcall.servers.logs.routes import routes_of
 from rootcall.servers.logs.sampling import Sample
 from rootcall.servers.logs.templates import group_lines
 
@@ -132,34 +133,39 @@ def rank_templates(sample_by_source: Iterable[Sample], samples: int, redact: Red
     return Templates(templates=shown), len(templates)
 
 
-def count_lines(sample_by_source: Iterable[Sample], text: str | None) -> LineCounts:
+def count_lines(sample_by_source: Iterable[Sample], text: str | None, by_route: bool) -> LineCounts:
     weights = {line: weight for sample in sample_by_source for line, weight in sample.stands_for().items()}
     groups = defaultdict(list)
     # /orders is not /customers/7/orders.
     path = re.compile(rf"(?<![\w/]){re.escape(text)}(?![\w-])" if text and text.startswith("/") else "", re.IGNORECASE)
-    for line in sorted((line for line in weights if path.search(line.message)), key=lambda line: line.time):
-        groups[line.service, line.instance, line.level, line.status].append(line)
+    matching = sorted((line for line in weights if path.search(line.message)), key=lambda line: line.time)
+    routes = routes_of(matching) if by_route else {}
+    for line in matching:
+        upstream = line.upstream if by_route else None
+        groups[line.service, line.instance, line.level, line.status, routes.get(line), upstream].append(line)
     counts = [
         LineCount(
             service=service,
             instance=instance,
             level=level,
             status=status,
+            route=route,
+            upstream=upstream,
             count=round(sum(weights[line] for line in lines)),
             estimated=any(weights[line] != 1 for line in lines),
             first=moment_at(lines[0].time),
             last=moment_at(lines[-1].time),
         )
-        for (service, instance, level, status), lines in groups.items()
+        for (service, instance, level, status, route, upstream), lines in groups.items()
     ]
     return LineCounts(counts=sorted(counts, key=lambda row: -row.count))
 
 
 def _spread(lines: Sequence[Line], count: int, redact: Redact) -> list[str]:
-    """Distinct messages from across the window. Long ones are fewer, not shorter."""
+    """Distinct messages from the first to the last. Long ones are fewer, not shorter."""
     shown: list[str] = []
     for index in range(count):
-        message = shorten(lines[index * len(lines) // count].message, MESSAGE_CHARS, redact)
+        message = shorten(lines[index * (len(lines) - 1) // max(count - 1, 1)].message, MESSAGE_CHARS, redact)
         if message not in shown and (not shown or sum(map(len, shown)) + len(message) <= _SAMPLE_CHARS):
             shown.append(message)
     return shown

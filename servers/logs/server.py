@@ -112,13 +112,14 @@ class LogTools:
         end: End = None,
         level: LeastLevel = None,
         namespace: str | None = None,
+        by_route: bool = False,
         source: str | None = None,
     ) -> Answer[LineCounts]:
         """Count matching log lines by service, instance, level and HTTP status. A `text` that begins with / is
         the start of a path."""
         query = await self._query(call, source, start, end, service, namespace, text, level)
         taken, seen, gaps = await self._sample(call, source, query)
-        data = await asyncio.to_thread(count_lines, seen, query.text)
+        data = await asyncio.to_thread(count_lines, seen, query.text, by_route)
         total = sum(row.count for row in data.counts)
         return self._answer(f"{total:,} log line(s) match.", data, total, query, taken, gaps)
 

@@ -1,0 +1,29 @@
+"""The route that an access line records."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from rootcall.servers.logs.line import Line
+
+# Paths that hold names, not numbers, would each be a route of their own.
+_MOST_ROUTES = 40
+_REQUEST = re.compile(r"\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) (/[^\s\"?#]{0,200})")
+_METHOD_FIELD, _PATH_FIELD = re.compile(r"(?i)method$"), re.compile(r"(?i)(?:path|uri|url|route|target)$")
+# A whole segment with a digit in it, unless that is the API's version.
+_ID = re.compile(r"/(?!v\d+(?:/|$))[^/\d]*+\d[^/]*")
+
+
+def routes_of(lines: Sequence[Line]) -> dict[Line, str]:
+    """For the requests of the commonest routes."""
+    routes = {line: route for line in lines if line.status is not None and (route := _route(line))}
+    common = dict(Counter(routes.values()).most_common(_MOST_ROUTES))
+    return {line: route for line, route in routes.items() if route in common}
+
+
+def _route(line: Line) -> str | None:
+    fields = (line.labels or {}).items()
+    methods = [value for name, value in fields if _METHOD_FIELD.search(name)]
+    paths = [value for name, value in fields if _PATH_FIELD.search(name) and value.startswith("/")]
+    request = _REQUEST.search(line.message) or _REQUEST.search(" ".join([*methods[:1], *paths[:1]]))
+    return f"{request[1]} {_ID.sub('/{id}', request[2])}" if request else None
