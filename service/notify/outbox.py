@@ -67,7 +67,7 @@ class Outbox:
         except BaseException as error:
             # Free the lane for the other messages, or for the next process.
             retry_in = 0 if isinstance(error, asyncio.CancelledError) else _AFTER_FAULT_SECONDS
-            await self._database.run(settle, delivery, state="sending", rest=1, retry_in=retry_in)
+            await self._database.run(settle, delivery, state="sending", rest=POLL_SECONDS, retry_in=retry_in)
             raise
 
     async def _claim(self, name: str, lane: Lane) -> Delivery | None:

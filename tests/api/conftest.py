@@ -1,19 +1,18 @@
 """The incident service on a loopback port, over a simulated shop whose logs and changes hold markup."""
 
 import asyncio
-import socket
 import sqlite3
 import threading
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
 import httpx
 import pytest
-import uvicorn
 from anyio.from_thread import start_blocking_portal
 
 from rootcall.service.app import build_app
-from support.hosts import hosted
+from support.hosts import hosted, on_loopback
 from support.incidents import simulated
 from support.processes import wait_until
 from support.scripted import scripted
@@ -38,6 +37,7 @@ class Site:
     runtime: object
     receiver: object
     http: httpx.Client
+    wait_for: object  # Hosted.until, for this thread
     markup: str = MARKUP
     held: list = field(default_factory=list)  # tool calls that wait inside `holding`
 
@@ -64,6 +64,7 @@ class Site:
 
     def until(self, id, state):
         def reached():
+            self.wait_for(state, id=id)
             view = self.get(f"/incidents/{id}").json()
             return view["incident"]["state"] == state and view
 
@@ -80,7 +81,7 @@ class Site:
                 self.held.append(name)
                 try:
                     while not released.is_set():
-                        await asyncio.sleep(0.05)
+                        await asyncio.sleep(0.02)
                 finally:
                     self.held.pop()
             return await call(server, name, *rest)
@@ -142,14 +143,13 @@ def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     with (
         scripted(lambda _: {"ok": True}) as receiver,
-        socket.create_server(("127.0.0.1", 0)) as listener,
         httpx.Client(timeout=120) as http,
         start_blocking_portal() as portal,
         portal.wrap_async_context_manager(hosted(folder / "state", **_settings(folder, receiver))) as host,
+        portal.wrap_async_context_manager(on_loopback(_proxy(host))) as url,
     ):
-        settings = uvicorn.Config(_proxy(host), lifespan="off", ws="none", log_config=None, timeout_graceful_shutdown=3)
-        server = uvicorn.Server(settings)
-        serving = portal.start_task_soon(server.serve, [listener])
-        yield Site(f"http://127.0.0.1:{listener.getsockname()[1]}", folder, host.runtime, receiver, http)
-        server.should_exit = True
-        serving.result()
+
+        def wait_for(*states, **which):
+            return portal.call(partial(host.until, *states, **which))
+
+        yield Site(url, folder, host.runtime, receiver, http, wait_for)

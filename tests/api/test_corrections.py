@@ -1,7 +1,5 @@
 """A person's correction is the answer from then on."""
 
-from support.processes import wait_until
-
 SAID = {"entity": "orders", "description": "its <b>cache</b> was stale"}
 
 
@@ -15,9 +13,8 @@ def test_a_correction_leads_everywhere_outlasts_a_new_diagnosis_and_is_recalled(
     noted = site.post(f"{path}/feedback", report=first, right=False, comment="Flushed it.").json()["feedback"]
     assert (noted["entity"], noted["description"], noted["comment"]) == (*SAID.values(), "Flushed it.")
 
-    object.__setattr__(site.runtime.config.incidents, "rediagnose_after", site.runtime.config.incidents.gather_for)
     site.post("/alerts", name="CallbackSlow", service="payment-callback", namespace="shop", started_at=started(site))
-    wait_until(lambda: site.get(path).json()["report"]["id"] != first, "another diagnosis")
+    site.wait_for("escalated", id=id, where=lambda incident: incident.report_id != first)
     assert site.until(id, "escalated")["incident"]["plan"] is None
 
     for page in ("/ui/incidents", f"/ui{path}"):

@@ -1,19 +1,17 @@
 """A real cluster in this process, scripted ones beside it, and fronts for them."""
 
 import json
-import socket
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 
 import httpx
 import pytest
-import uvicorn
 from anyio.from_thread import start_blocking_portal
 
 from rootcall.schema.config.root import Config
 from rootcall.service.app import build_app
 from rootcall.service.store.database import Database
-from support.hosts import hosted, settings_of
+from support.hosts import hosted, on_loopback, settings_of
 from support.incidents import simulated
 from support.scripted import Response, scripted
 
@@ -52,20 +50,15 @@ def shop(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shop")
     settings = {"recording": simulated(folder / "recording"), "policy": with_tokens(CALLERS)}
     with (
-        socket.create_server(("127.0.0.1", 0)) as listener,
         scripted(lambda _: {}) as onward,
         start_blocking_portal() as portal,
         portal.wrap_async_context_manager(
             hosted(folder / "state", **settings, federation={"clusters": {"onward": {"url": onward.url}}})
         ) as host,
+        portal.wrap_async_context_manager(on_loopback(host.app)) as url,
     ):
-        server = uvicorn.Server(uvicorn.Config(host.app, lifespan="off", ws="none", log_config=None))
-        serving = portal.start_task_soon(server.serve, [listener])
-        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         asked = {"params": {"q": "What is wrong?", "format": "sse"}, "auth": Bearer("ana"), "timeout": 120}
         yield Shop(url, host.runtime, onward, events_of(httpx.get(f"{url}/ask", **asked))[-1])
-        server.should_exit = True
-        serving.result()
 
 
 class Bearer(httpx.Auth):

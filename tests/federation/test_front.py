@@ -13,7 +13,7 @@ from rootcall.cli.setup.checkup import check_everything
 from rootcall.report.audit import check_outcome
 from rootcall.schema.config.root import Config
 from rootcall.schema.report import Outcome
-from rootcall.service.federation import fanout
+from rootcall.service.federation import fanout, routes
 from rootcall.service.federation.digest import digest
 from support.hosts import eventually, settings_of
 from support.models import Say, scripted_model
@@ -184,8 +184,8 @@ async def test_a_cluster_that_never_finishes_is_cut_off_and_then_goes_last(fleet
     front = front_of(clusters, limits={"max_time": "1s", "max_concurrency": 1})
     first = await front.ask("query", "CPU")
     fleet.asked.clear()
-    await front.ask("query", "CPU")
     over.set()
+    await front.ask("query", "CPU")
     assert "had not finished after 1 s" in first["clusters"]["a"]["summary"] and first["failed"]
     assert fleet.asked[0][0] == "b"
 
@@ -209,9 +209,10 @@ def test_a_cluster_at_work_is_not_silent(shop, monkeypatch):
         await asyncio.Event().wait()
 
     monkeypatch.setattr(shop.runtime.mcp_client, "call", endless)
+    monkeypatch.setattr(routes, "_SIGN_OF_LIFE_SECONDS", routes._SIGN_OF_LIFE_SECONDS / 20)
     forwarded = {"mode": "ask", "question": "What is wrong?", "timezone": "UTC"}
     headers = {"Authorization": f"Bearer {shop.cluster()['token']}", "Accept": "text/event-stream"}
-    # Just under a cluster's default timeout.
+    assert routes._SIGN_OF_LIFE_SECONDS * 20 < 14  # just under a cluster's default timeout
     with httpx.stream("POST", f"{shop.url}/federation/answer", json=forwarded, headers=headers, timeout=14) as response:
         assert next(response.iter_lines()).startswith(": ping")
 

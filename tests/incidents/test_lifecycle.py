@@ -1,20 +1,19 @@
 """From an alert to its end, through the HTTP API, on a recording and with a webhook as the action."""
 
 import asyncio
-import socket
 import sqlite3
-from contextlib import asynccontextmanager, closing
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
-import uvicorn
+import time_machine
 
 from rootcall.cli.catalog import build_toolsets
 from rootcall.schema.config.root import Config
 from rootcall.schema.errors import FileError
 from rootcall.servers.kit.transports import http_app
 from support.gauges import gauged
-from support.hosts import CALLERS, eventually, hosted, settings_of
+from support.hosts import CALLERS, eventually, hosted, on_loopback, settings_of
 from support.oncall import (
     ALERT,
     DEPLOY,
@@ -66,7 +65,7 @@ async def test_an_approval_is_for_one_plan_from_one_role_and_works_once(tmp_path
 
 async def test_an_automatic_action_that_does_not_help_is_undone_and_not_tried_again(tmp_path, broken, world):
     async with service(
-        tmp_path, broken, world, "automatic", {"automatic": ["redeploy"]}, {"verify_for": "0.5s"}
+        tmp_path, broken, world, "automatic", {"automatic": ["redeploy"]}, {"verify_for": "0.1s"}
     ) as host:
         incident = await fire(host, "escalated")
         told = await moves(host, incident)
@@ -79,14 +78,15 @@ async def test_an_automatic_action_that_does_not_help_is_undone_and_not_tried_ag
 
 
 async def test_an_unanswered_approval_is_escalated_and_then_expires(tmp_path, broken, world):
-    async with service(
-        tmp_path, broken, world, actions={"plan_ttl": "3s"}, incidents={"escalate_after": "0.1s"}
-    ) as host:
-        incident = await fire(host, "escalated")
-        assert (await answer(host, incident)).status_code == 400
-        assert "expired" in (await moves(host, incident))["escalated"]
-        assert "Nobody" in (await cards(world, 1, "/lead"))[0]["text"]
-        assert any("Nobody has approved or rejected" in each.text for each in await host.timeline(incident.id))
+    with time_machine.travel(datetime.now(UTC)) as clock:
+        async with service(tmp_path, broken, world) as host:
+            incident = await fire(host, "waiting_approval")
+            clock.shift(host.runtime.config.incidents.escalate_after)
+            assert "Nobody" in (await cards(world, 1, "/lead"))[0]["text"]
+            assert any("Nobody has approved or rejected" in each.text for each in await host.timeline(incident.id))
+            clock.shift(host.runtime.config.actions.plan_ttl)
+            assert (await answer(host, await host.until("escalated"))).status_code == 400
+            assert "expired" in (await moves(host, incident))["escalated"]
     assert not world.calls("/redeploy")
 
 
@@ -140,7 +140,7 @@ async def test_alerts_that_end_while_the_symptom_stays_are_no_recovery(tmp_path,
         name: hits | {"sql": f"SELECT count(*) AS count FROM hits WHERE rule = '{name}'"} for name in ("fixed", "left")
     }
     source = {"type": "sql", "url": f"sqlite:///{tmp_path / 'shop.db'}", "probes": probes}
-    incidents = {"verify_for": "2s", "remedies": {"bad_config_change": "redeploy"}}
+    incidents = {"verify_for": "0.3s", "remedies": {"bad_config_change": "redeploy"}}
     async with service(tmp_path, recording, world, incidents=incidents, probes={"sources": {"shop": source}}) as host:
         change = DEPLOY | {"kind": "config", "at": broke_at}
         incident = await fire(host, "waiting_approval", change=change)
@@ -211,24 +211,12 @@ async def test_an_action_is_not_tried_again_after_its_own_step_failed(tmp_path, 
     assert len(world.calls("/redeploy")) == 1
 
 
-@asynccontextmanager
-async def listening(app):
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        server = uvicorn.Server(uvicorn.Config(app, ws="none", log_config=None, timeout_graceful_shutdown=1))
-        serving = asyncio.create_task(server.serve([listener]))
-        try:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        finally:
-            server.should_exit = True
-            await serving
-
-
 async def test_an_actions_server_elsewhere_checks_the_approval_and_knows_who_asked(tmp_path, broken, world):
     token = "the-token-of-the-host-0123456789"
     policy = {"callers": CALLERS | {"host": {"token": token, "acts_for": ["*"]}}}
     settings = settings_for(broken, world, actions={"ledger": tmp_path / "far"}, policy=policy)
     config = Config.model_validate(settings_of(**settings))
-    async with listening(http_app(build_toolsets(["actions"], config), config)) as url:
+    async with on_loopback(http_app(build_toolsets(["actions"], config), config), lifespan="on") as url:
         servers = {"actions": {"url": f"{url}/mcp", "token": token}}
         async with service(
             tmp_path, broken, world, incidents={"verify_for": "0.1s"}, policy=policy, servers=servers

@@ -308,7 +308,7 @@ async def test_the_check_keeps_to_the_callers_scope_and_limits(start):
 
 async def test_a_risk_is_posted_once_however_often_it_is_found(start, world):
     for _ in range(2):
-        async with start(risks_every="1s") as host:
+        async with start(risks_every="0.1s") as host:
             mcp_client, tools = host.runtime.mcp_client, []
 
             async def counted(server, tool, *rest, call=mcp_client.call, tools=tools, **options):

@@ -17,7 +17,9 @@ def settings_for(recording, world, mode="confirmed", actions=None, incidents=Non
     redeploy |= {"request": {"path": "/redeploy"}, "undo": {"path": "/undo"}, "approvers": ["sre"]}
     redeploy |= webhook or {}
     sources = {"ci": {"type": "http", "url": world.url, "environment": "prod"}}
-    channels = {name: {"type": "webhook", "url": f"{world.url}/{name}"} for name in ("ops", "lead")}
+    channels = {
+        name: {"type": "webhook", "url": f"{world.url}/{name}", "per_minute": 60_000} for name in ("ops", "lead")
+    }
     return {
         "recording": recording,
         "policy": {"callers": CALLERS},
@@ -44,11 +46,7 @@ async def fire(host, *states, alert=ALERT, change=DEPLOY):
 async def diagnosed_after(host, incident, alert):
     """The incident, once this alert has had it diagnosed again and it is back in its state."""
     (await host.client.post("/alerts", json=alert)).raise_for_status()
-
-    async def again():
-        return (now := await host.until(incident.state, id=incident.id)).report_id != incident.report_id and now
-
-    return await eventually(again, "another diagnosis")
+    return await host.until(incident.state, id=incident.id, where=lambda now: now.report_id != incident.report_id)
 
 
 async def answer(host, incident, who="ana", **given):
