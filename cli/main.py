@@ -1,5 +1,6 @@
 """The entry point. It imports a command only to run it, which keeps `--help` fast."""
 
+import atexit
 import gc
 import os
 import sys
@@ -60,6 +61,13 @@ def _run(app: App, arguments: list[str]) -> None:
         raise
 
 
+def _exit_at_once() -> None:
+    """The last exit handler. Python would go on to free every object one by one, which takes a twentieth of a run."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(0)
+
+
 def main() -> None:
     arguments = sys.argv[1:]
     app = App(
@@ -67,18 +75,26 @@ def main() -> None:
         help="Tells you why production broke, with evidence you can check.",
         version=lambda: version("rootcall"),
         help_format="plaintext",
+        result_action="return_value",
     )
     for order, (name, summary) in enumerate(COMMANDS.items()):
         app.command(f"rootcall.cli.commands.{name}:run", name=name, help=summary, sort_key=order)
     if isinstance(sys.stdout, TextIOWrapper):  # a scheduled job's locale may be ASCII
         sys.stdout.reconfigure(errors="backslashreplace")
-    tune_process(ALLOCATIONS_IN_ONE_INVESTIGATION if arguments[:1] == ["investigate"] else ALLOCATIONS_PER_COLLECTION)
+    if arguments[:1] == ["investigate"]:
+        tune_process(ALLOCATIONS_IN_ONE_INVESTIGATION)
+        atexit.register(_exit_at_once)
+    else:
+        tune_process()
     try:
         _run(app, arguments)
-    except RootcallError as error:
-        print(f"rootcall: {error.message}\n{error.hint}", file=sys.stderr)
-        sys.exit(EXIT_BAD_INPUT)
-    except KeyboardInterrupt:
-        sys.exit(EXIT_INTERRUPTED)
+    except BaseException as error:
+        atexit.unregister(_exit_at_once)  # it would report success
+        if isinstance(error, RootcallError):
+            print(f"rootcall: {error.message}\n{error.hint}", file=sys.stderr)
+            sys.exit(EXIT_BAD_INPUT)
+        if isinstance(error, KeyboardInterrupt):
+            sys.exit(EXIT_INTERRUPTED)
+        raise
     finally:
         gc.freeze()  # or Python would spend a tenth of a short run on collecting what the exit frees anyway

@@ -2,6 +2,9 @@
 
 import asyncio
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from rich.console import Console
@@ -19,19 +22,13 @@ from rootcall.schema.report import Outcome
 
 def investigate_and_show(config: Config, request: Request, as_json: bool, out: Path | None) -> None:
     """A damaged file does not stop the other signals: the report is shown, and the exit status is non-zero."""
-    progress = Console(stderr=True)
-    with progress.status("") as status:
+    with _progress() as show:
 
-        def show(event: Event) -> None:
-            if not isinstance(event, ToolStart):
-                return
-            line = one_line(f"{event.node}: {event.tool}. {event.reason}")
-            if progress.is_interactive:
-                status.update(Text(line))
-            else:  # a pipe or a job's log shows no spinner
-                print(line, file=sys.stderr)
+        def follow(event: Event) -> None:
+            if isinstance(event, ToolStart):
+                show(one_line(f"{event.node}: {event.tool}. {event.reason}"))
 
-        outcome = asyncio.run(run_investigation(config, request, show))
+        outcome = asyncio.run(run_investigation(config, request, follow))
     if as_json:
         print(outcome.report.model_dump_json(indent=2))
     else:
@@ -44,6 +41,16 @@ def investigate_and_show(config: Config, request: Request, as_json: bool, out: P
         save(outcome, out)
         print(f"Open {out / 'report.html'}, or recheck it with: rootcall verify {out}", file=sys.stderr)
     _fail_on_bad_files(outcome)
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[str], None]]:
+    console = Console(stderr=True)
+    if not console.is_interactive:  # a pipe or a job's log shows no spinner
+        yield partial(print, file=sys.stderr)
+        return
+    with console.status("") as status:
+        yield lambda line: status.update(Text(line))
 
 
 def _fail_on_bad_files(outcome: Outcome) -> None:

@@ -5,14 +5,12 @@ import math
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from io import BufferedIOBase, TextIOWrapper
 from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, cast
-
-import charset_normalizer
 
 from rootcall.schema.errors import FileError
 
@@ -20,8 +18,8 @@ from rootcall.schema.errors import FileError
 MAX_FILE_BYTES = 256 * 2**20
 # One export request of traces can be tens of megabytes.
 MAX_LINE_BYTES = 64 * 2**20
-# What editors and spreadsheets save in English and Chinese.
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+# What editors and spreadsheets save in English and Chinese, beside UTF-8.
+_OTHER_ENCODINGS = ["utf_16", "gb18030", "cp1252"]
 # How much of a stream its encoding is told from.
 _SAMPLE_BYTES = 2**16
 _FIRST_LINES, _FIRST_CHARACTERS = 40, 8000
@@ -77,14 +75,18 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 def decoded(content: bytes) -> str | None:
     """None for what is not text."""
-    reading = _best_reading(content)
-    return None if reading is None else str(reading)
+    encoding = _encoding_of(content)
+    return encoding and content.decode(encoding).removeprefix("\ufeff")
 
 
-def _best_reading(content: bytes) -> charset_normalizer.CharsetMatch | None:
-    readings = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
-    # Bytes are not valid UTF-8 by chance, however unusual the names that they spell.
-    return min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
+def _encoding_of(content: bytes) -> str | None:
+    with suppress(UnicodeDecodeError):  # bytes are not valid UTF-8 by chance, however unusual the names that they spell
+        content.decode()
+        return "utf_8"
+    import charset_normalizer  # slow to import, and seldom needed
+
+    best = charset_normalizer.from_bytes(content, cp_isolation=_OTHER_ENCODINGS, threshold=math.inf).best()
+    return best.encoding if best else None
 
 
 def start_of(path: Path) -> str | None:
@@ -99,10 +101,9 @@ def text_lines(path: Path, offset: int = 0) -> Iterator[str]:
         start = stream.read(_SAMPLE_BYTES)
         wide = _WIDE.get(start[:2])
         # The sample ends with a whole line, so that it ends with a whole character.
-        reading = _best_reading(start[: start.rfind(b"\n") + 1] or start)
+        encoding = wide or _encoding_of(start[: start.rfind(b"\n") + 1] or start) or "utf_8"
         step = 2 if wide else 1
         stream.seek(max(0, offset - offset % step - step))
-        encoding = wide or (reading.encoding if reading else "utf_8")
         with TextIOWrapper(cast("BinaryIO", stream), encoding, errors="replace") as text:
             lines = iter(partial(text.readline, MAX_LINE_BYTES + 1), "")
             first = next(lines, "").removeprefix("\ufeff")

@@ -1,9 +1,9 @@
-"""The placeholders in a check's expression and sentence."""
+"""A check's expression and sentence: their placeholders, and what a pack may write in them."""
 
 import re
 from collections.abc import Mapping
 
-import promql_parser
+import promql_parser as ast
 
 from rootcall.messages import CALL_LANGUAGE
 from rootcall.schema.finding import Language
@@ -13,6 +13,13 @@ _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _AGGREGATES = re.compile(r"\b(?:sum|min|max|avg|count|group)\s*(?:\(|by\b)")
 _OF_A_TARGET = ("job", "instance", "service", "pod", "namespace", "node")
 _EXAMPLE = "Write PromQL, such as sum by ($target) (rate(jobs_failed_total[$range]))."
+# The subset of PromQL that the metrics server evaluates by itself. A test compares the two.
+_REDUCERS = ("sum", "avg", "min", "max", "count")
+_OF_A_RANGE = (
+    *("rate", "irate", "increase", "delta", "idelta", "deriv", "changes", "resets"),
+    *(f"{name}_over_time" for name in (*_REDUCERS, "last")),
+)
+_SUBSET = "Recordings could not run it. Keep to the subset of PromQL in docs/metrics.md, under Queries."
 
 
 def expanded(rule: Check | Reading, target: str, reach: str, window: str = "1h") -> str:
@@ -25,14 +32,49 @@ def sentence(says: str | Mapping[Language, str], values: Mapping[str, str]) -> s
     return _PLACEHOLDER.sub(lambda match: values.get(match[1]) or "?", text)
 
 
+def beyond_subset(node: ast.Expr) -> ast.Expr | None:
+    """The first part that only a PromQL engine could evaluate."""
+    match node:
+        case ast.NumberLiteral() | ast.VectorSelector(at=None):
+            return None
+        case ast.ParenExpr() | ast.UnaryExpr():
+            return beyond_subset(node.expr)
+        case ast.AggregateExpr() if str(node.op) in (*_REDUCERS, "group"):
+            return beyond_subset(node.expr)
+        case ast.AggregateExpr(param=ast.NumberLiteral()) if str(node.op) in ("topk", "bottomk"):
+            return beyond_subset(node.expr)
+        case ast.BinaryExpr() if str(node.op) != "atan2":
+            return beyond_subset(node.lhs) or beyond_subset(node.rhs)
+        case ast.Call():
+            return _beyond_functions(node)
+    return node
+
+
+def _beyond_functions(call: ast.Call) -> ast.Expr | None:
+    match call.func.name, call.args:
+        case "time", []:
+            return None
+        case name, [ast.MatrixSelector() as matrix] if name in _OF_A_RANGE:
+            return beyond_subset(matrix.vector_selector)
+        case (
+            ("abs" | "vector" | "label_replace", [inner, *_])
+            | ("clamp_min" | "clamp_max", [inner, ast.NumberLiteral()])
+            | ("histogram_quantile", [ast.NumberLiteral(), inner])
+        ):
+            return beyond_subset(inner)
+    return call
+
+
 def problem_in(check: Check | Reading) -> tuple[str, str, str] | None:
     """The key that is wrong, what is wrong with it, and the fix."""
     try:
-        parsed = promql_parser.parse(expanded(check, "job, instance", "1m"))
+        parsed = ast.parse(expanded(check, "job, instance", "1m"))
     except (ValueError, OverflowError) as error:
         return "expr", f"not valid PromQL ({error}).", _EXAMPLE
-    if isinstance(parsed, promql_parser.MatrixSelector | promql_parser.NumberLiteral | promql_parser.StringLiteral):
+    if isinstance(parsed, ast.MatrixSelector | ast.NumberLiteral | ast.StringLiteral):
         return "expr", "gives no value for each target.", _EXAMPLE
+    if part := beyond_subset(parsed):
+        return "expr", f"{part} cannot be used in a pack.", _SUBSET
     groups = "$target" in check.expr or (isinstance(check, Check) and check.about)
     if _AGGREGATES.search(check.expr) and not groups:
         return "expr", "adds all targets up, so its result names none of them.", _EXAMPLE

@@ -7,8 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-import yaml
-
+from rootcall.files.bundled import trusted_yaml
 from rootcall.files.structured import line_of, read_document, read_model
 from rootcall.packs.expressions import problem_in
 from rootcall.packs.library import GENERAL, Library
@@ -45,7 +44,7 @@ def _built_in() -> dict[str, Document]:
     """Tests give these the checks that users' packs get; here they are read fast."""
     documents: dict[str, Document] = {}
     for path in sorted(BUILT_IN.glob("*/*.yaml"), key=lambda path: (path.parent.name != GENERAL, path)):
-        document = yaml.load(path.read_bytes(), yaml.CSafeLoader)
+        document = trusted_yaml(path.read_bytes())
         documents[path.parent.name] = _merged(documents.get(path.parent.name, {}), document)
     return documents
 

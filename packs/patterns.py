@@ -24,8 +24,7 @@ def _compiled(pattern: str) -> Any:
 
 
 class Match:
-    def __init__(self, pattern: str, text: str) -> None:
-        found = _compiled(pattern).search(text)
+    def __init__(self, found: Any) -> None:
         self.groups: dict[str, str] = {name: value for name, value in found.groupdict().items() if value}
         self.start: int = found.start(1)
 
@@ -36,22 +35,25 @@ class PatternSet(Generic[Meaning]):
 
     @cached_property
     def _set(self) -> Any:
+        """Of the bare patterns: RE2 then shares their beginnings, which makes its states several times smaller."""
         options = pattern_options()
         options.max_mem = _MATCHER_BYTES
         matcher = re2.Set.SearchSet(options)
         for pattern, _ in self._entries:
-            matcher.Add(whole_words(pattern))
+            matcher.Add(pattern)
         matcher.Compile()
         return matcher
 
-    def _found(self, text: str) -> list[tuple[str, Meaning]]:
-        indexes = self._set.Match(text.encode(errors="replace")) if self._entries else None
-        return [self._entries[index] for index in sorted(indexes or ())]
+    def _found(self, text: str) -> Iterator[tuple[Meaning, Any]]:
+        encoded = text.encode(errors="replace")
+        for index in sorted((self._entries and self._set.Match(encoded)) or ()):
+            pattern, meaning = self._entries[index]
+            if found := _compiled(pattern).search(encoded.decode()):
+                yield meaning, found
 
     def meanings(self, text: str) -> list[Meaning]:
         """In the order of the entries."""
-        return [meaning for _, meaning in self._found(text)]
+        return [meaning for meaning, _ in self._found(text)]
 
     def matches(self, text: str) -> Iterator[tuple[Meaning, Match]]:
-        text = text.encode(errors="replace").decode()
-        return ((meaning, Match(pattern, text)) for pattern, meaning in self._found(text))
+        return ((meaning, Match(found)) for meaning, found in self._found(text))

@@ -2,12 +2,11 @@
 
 import hashlib
 
-from rootcall.policy.redaction.names import names_text
-from rootcall.policy.redaction.rules import rules_text
+from rootcall.files.bundled import digest_of
 from rootcall.schema.config.root import Config
 
 
 def version(config: Config) -> str:
     """Changes with the rules and with what callers may see. Secrets are dumped as asterisks, so none goes in."""
     settings = config.policy.model_dump_json(include={"limits", "redaction", "callers"})
-    return hashlib.sha256((rules_text() + names_text() + settings).encode()).hexdigest()[:12]
+    return hashlib.sha256((digest_of("rootcall.policy.redaction") + settings).encode()).hexdigest()[:12]

@@ -2,12 +2,25 @@
 
 from typing import Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, TypeAdapter
 
 Parsed = TypeVar("Parsed", bound=BaseModel)
 
 # A model builds its validator at first use. This goes for libraries too: MCP declares hundreds, and a run uses few.
 BaseModel.model_config["defer_build"] = True
+
+
+def _defer_adapters_of_mcp() -> None:
+    """MCP also makes a dozen adapters as it is imported, which would build most of those models after all."""
+    if isinstance(usual := getattr(TypeAdapter, "_defer_build", None), property):  # pydantic has no public switch
+
+        def deferred(adapter: object) -> bool:
+            return getattr(adapter, "_module_name", "").startswith("mcp") or bool(usual.__get__(adapter))
+
+        TypeAdapter._defer_build = property(deferred)  # type: ignore[method-assign, assignment]
+
+
+_defer_adapters_of_mcp()
 
 
 class Frozen(BaseModel):

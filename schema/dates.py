@@ -46,9 +46,8 @@ _ZONE = (
 _YEAR_LAST = r"(?: (?:19|20)\d\d\b)?"
 # For patterns that find a time in a log line: a clock with seconds, and whatever of a date stands around it.
 TIMESTAMP = (
-    rf"(?>\d{{4}}-\d\d-\d\d[T ]{_CLOCK}(?:{_ZONE})?|{_CLOCK}(?:{_ZONE})?"
-    rf"|(?:{_WEEKDAY})?{_MONTH} +\d\d? {_CLOCK}(?:{_ZONE})?{_YEAR_LAST}"
-    rf"|(?:{_WEEKDAY})?(?:{_DATE}){_BETWEEN}{_CLOCK}(?:{_ZONE})?)"
+    rf"(?>(?=[A-Za-z])(?:{_WEEKDAY})?{_MONTH} +\d\d? {_CLOCK}(?:{_ZONE})?{_YEAR_LAST}"
+    rf"|(?:\d{{4}}-\d\d-\d\d[T ]||(?:{_WEEKDAY})?(?:{_DATE}){_BETWEEN}){_CLOCK}(?:{_ZONE})?)"
 )
 
 _WRITTEN = re.compile(

@@ -3,10 +3,10 @@
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
 from rootcall.schema.dates import TIMESTAMP
-from rootcall.schema.settings import Settings
+from rootcall.schema.settings import Settings, is_built_in
 
 Level = Literal["trace", "debug", "info", "warn", "error", "fatal"]
 Role = Literal[
@@ -39,8 +39,10 @@ def expanded(pattern: str, capture: bool = True) -> str:
     return whole if capture else _GROUP_NAME.sub("(?:", whole)
 
 
-def _regular_expression(pattern: str) -> str:
-    # Fragments are left out here: they are known to compile, and every command that loads packs would pay for them.
+def _regular_expression(pattern: str, info: ValidationInfo) -> str:
+    if is_built_in(info):
+        return pattern
+    # Fragments are left out here: they are known to compile, and are slow to.
     expanded(pattern)
     own = _FRAGMENT.sub(lambda found: f"(?P<{found[2]}>x)" if found[2] else "(?:x)", pattern)
     if re.search(r"\(\?P=|\(\?\(|(?<!\\)\\[1-9]|^\(\?[a-zA-Z]+\)", own):

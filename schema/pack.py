@@ -10,7 +10,7 @@ from rootcall.schema.config.metrics import MetricRule
 from rootcall.schema.entity import EntityKind
 from rootcall.schema.finding import Category, Effect, FindingKind, Language, Mechanism
 from rootcall.schema.logformat import LogFormat
-from rootcall.schema.settings import Duration, Settings
+from rootcall.schema.settings import Duration, Settings, is_built_in
 
 # A finding carries its title and next step in every language, and must still fit a page.
 LONGEST_TITLE, LONGEST_STEP = 120, 400
@@ -27,7 +27,7 @@ def pattern_options() -> re2.Options:
 
 
 def _pattern(text: str, info: ValidationInfo) -> str:
-    if (info.context or {}).get("built_in"):
+    if is_built_in(info):
         return text
     try:
         re2.compile(text, pattern_options())

@@ -18,6 +18,11 @@ class Settings(Frozen):
     model_config = ConfigDict(extra="forbid", hide_input_in_errors=True, coerce_numbers_to_str=True)
 
 
+def is_built_in(info: ValidationInfo) -> bool:
+    """Whether the value ships with Rootcall. Tests compile those patterns, so that no command has to."""
+    return bool((info.context or {}).get("built_in"))
+
+
 def _duration(value: object) -> object:
     try:
         return parse_duration(value) if isinstance(value, str) else value

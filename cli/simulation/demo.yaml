@@ -1,5 +1,5 @@
 question: Customers have paid, but their orders are not confirmed. Why?
-start: 2026-03-01T10:00:00Z
+start: "2026-03-01T10:00:00Z"
 minutes: 10
 baseline_minutes: 20
 namespace: shop

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any, Literal
 
 import re2
-import yaml
+
+from rootcall.files.bundled import bundled_yaml
 
 # password: any value is secret. token: so is any but prose. maybe: one that looks made up. key: one that looks random.
 Secrecy = Literal["password", "token", "maybe", "key"]
@@ -20,13 +20,8 @@ _LONGEST_NAME = 200
 
 
 @cache
-def names_text() -> str:
-    return files("rootcall.policy.redaction").joinpath("names.yaml").read_text("utf-8")
-
-
-@cache
 def _words() -> dict[str, Any]:
-    data = yaml.load(names_text(), yaml.CSafeLoader)
+    data = bundled_yaml(__package__, "names.yaml")
     return {key: re.compile(value) if isinstance(value, str) else tuple(value) for key, value in data.items()}
 
 
@@ -37,10 +32,9 @@ class SecretNames:
         self.secrecy = lru_cache(8192)(self._secrecy)
 
     @property
-    def pattern(self) -> str:
-        """RE2 for every name that may announce a secret, and many that do not."""
-        stems = "|".join([*_words()["stems"], *map(re2.escape, self._endings)])
-        return rf"[\w.-]*(?i:{stems})[\w.-]*"
+    def stems(self) -> str:
+        """RE2 for what every name that announces a secret holds, and many that do not."""
+        return f"(?i:{'|'.join([*_words()['stems'], *map(re2.escape, self._endings)])})"
 
     def _secrecy(self, name: str) -> Secrecy | None:
         if name.lower().endswith(self._endings):

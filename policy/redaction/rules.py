@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 from itertools import count
 from typing import Any
 
 import re2
-import yaml
 
+from rootcall.files.bundled import bundled_yaml
 from rootcall.policy.redaction.checks import CONTEXT_BYTES, Candidate, Check, Checks
 from rootcall.policy.redaction.escapes import ESCAPE
 from rootcall.policy.redaction.names import CERTAIN, SecretNames
@@ -20,11 +19,8 @@ from rootcall.schema.config.policy import RedactionSettings
 _MATCHER_BYTES = 32 * 2**20
 # How far a word reaches: over a sentence that leads up to a value, or a few words that follow one.
 _NEAR_BEFORE_BYTES, _NEAR_AFTER_BYTES = 100, 32
-
-
-@cache
-def rules_text() -> str:
-    return files("rootcall.policy.redaction").joinpath("rules.yaml").read_text("utf-8")
+# What the first pass looks for, by index.
+_ESCAPE, _STEM, _FIRST_RULE = range(3)
 
 
 @dataclass(frozen=True)
@@ -33,6 +29,11 @@ class Rule:
     pattern: str
     checks: Sequence[Check] = ()
     near: str = ""  # a pattern that must match close to the value
+
+    @property
+    def is_named(self) -> bool:
+        """Whether it finds only what stands beside a secret's name."""
+        return "(?P<name" in self.pattern and bool(self.checks)
 
     @cached_property
     def _compiled(self) -> Any:
@@ -49,7 +50,7 @@ class Rule:
 
     @cached_property
     def _names(self) -> tuple[int, ...]:
-        return tuple(self._compiled.groupindex.values()) if "(?P<name" in self.pattern and self.checks else ()
+        return tuple(self._compiled.groupindex.values()) if self.is_named else ()
 
     def spans(self, text: bytes, field: str) -> Iterator[tuple[int, int]]:
         """Where `text`, the value of `field`, holds something of this kind."""
@@ -77,7 +78,7 @@ class Rule:
 
 class Rules:
     def __init__(self, settings: RedactionSettings, literals: frozenset[str], secrets_only: bool = False) -> None:
-        data = yaml.load(rules_text(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        data = bundled_yaml(__package__, "rules.yaml")
         names: dict[str, str] = data["names"]
         self.secret_names = SecretNames(settings.fields)
         self._names = {
@@ -91,28 +92,34 @@ class Rules:
             not_personal=re.compile(rf"(?i)(?:{data['not_personal']})(?: (?:is|was|of|to|at))?[\W是为]{{0,6}}$"),
             private_addresses=settings.ip_addresses == "all",
         )
+        parts = names | data["parts"] | ({"first_octet": r"\d{1,3}"} if self.checks.private_addresses else {})
         self._rules = [
             *([Rule("secret", _any_of(literals))] if literals else []),
             *(Rule(kind, pattern) for kind, pattern in settings.patterns.items()),
             *(
-                self._rule(rule, names | data["parts"])
+                self._rule(rule, parts)
                 for rule in data["rules"]
                 if (rule["kind"] != "ip" or settings.ip_addresses != "none")
                 and (rule["kind"] == "secret" or not secrets_only)
             ),
         ]
-        options = re2.Options()
-        options.max_mem = _MATCHER_BYTES
-        self._all = re2.Set.SearchSet(options)
-        for rule in self._rules:
-            self._all.Add(rule.near or rule.pattern)
-        self._all.Add(ESCAPE.pattern)
-        self._all.Compile()
+        # Few texts hold a name's stem, so the rules about names, which are the largest, wait for a second pass.
+        self._named, self._others = (
+            [place for place, rule in enumerate(self._rules) if rule.is_named == named] for named in (True, False)
+        )
+        self._first_pass = _matcher([ESCAPE.pattern, self.secret_names.stems, *self._sought(self._others)])
+
+    @cached_property
+    def _second_pass(self) -> Any:
+        return _matcher(self._sought(self._named))
+
+    def _sought(self, places: list[int]) -> list[str]:
+        return [self._rules[place].near or self._rules[place].pattern for place in places]
 
     def _rule(self, rule: dict[str, str], parts: dict[str, str]) -> Rule:
         numbers = count()
         pattern, names = re.subn(
-            "<<name>>", lambda _: f"(?P<name{next(numbers)}>{self.secret_names.pattern})", rule["pattern"]
+            "<<name>>", lambda _: rf"(?P<name{next(numbers)}>[\w.-]*{self.secret_names.stems}[\w.-]*)", rule["pattern"]
         )
         checks = ["named"] * bool(names) + ([rule["check"]] if "check" in rule else [])
         near = rule.get("near", "")
@@ -120,10 +127,13 @@ class Rules:
 
     def matching(self, text: bytes) -> tuple[list[Rule], bool] | None:
         """The rules that match, and whether there are escapes. For most text this one pass finds neither."""
-        if not (found := self._all.Match(text)):
+        if not (found := self._first_pass.Match(text)):
             return None
-        escape = len(self._rules)
-        return [self._rules[index] for index in sorted(found) if index != escape], escape in found
+        places = [self._others[index - _FIRST_RULE] for index in found if index >= _FIRST_RULE]
+        if _STEM in found:
+            places += (self._named[index] for index in self._second_pass.Match(text) or ())
+        escaped = _ESCAPE in found
+        return ([self._rules[place] for place in sorted(places)], escaped) if places or escaped else None
 
     def kind_of_field(self, name: str) -> str | None:
         """`maybe` for a name that announces a secret only if the value looks like one."""
@@ -131,6 +141,16 @@ class Rules:
             return "secret" if secrecy in CERTAIN else "maybe"
         encoded = name.encode(errors="replace")
         return next((kind for kind, pattern in self._names.items() if pattern.search(encoded)), None)
+
+
+def _matcher(patterns: Sequence[str | bytes]) -> Any:
+    options = re2.Options()
+    options.max_mem = _MATCHER_BYTES
+    matcher = re2.Set.SearchSet(options)
+    for pattern in patterns:
+        matcher.Add(pattern)
+    matcher.Compile()
+    return matcher
 
 
 def _expand(pattern: str, parts: dict[str, str]) -> str:

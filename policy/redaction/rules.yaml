@@ -47,6 +47,8 @@ parts:
   word: '([^\s"''`\\<>()\[\]{},;:=*|/.-](?:[^\s"''`\\<>()\[\]{},;=|]*[^\s"''`\\<>()\[\]{},;:=*|.?])?=*)'
   letter: '0-9\p{Latin}\p{Greek}\p{Cyrillic}\x{300}-\x{36f}'
   number: '([+(]?[A-Za-z]?\d[\d()-]*(?: \d{2,6}\b)*[Xx]?)'
+  # Any but 10 and 127, which are in line after line and never public. With `ip_addresses: all`, it is any.
+  first_octet: '(?:[02-9]\d{0,2}|1(?:[1-9]|[013-9]\d|2[0-689])?)'
   start: '(?:^|[^0-9A-Za-z])'
   end: '(?:$|[^0-9A-Za-z])'
 
@@ -316,7 +318,7 @@ rules:
       \\([2-9]\\d\\d\\) ?\\d{3}[ -]\\d{4}|[2-9]\\d\\d-\\d{3}-\\d{4}|[2-9]\\d\\d\\.\\d{3}\\.\\d{4})<<end>>"
     check: phone
   - kind: ip
-    pattern: '(?:^|[^0-9A-Za-z.])(\d{1,3}(?:\.\d{1,3}){3})(?:$|[^0-9A-Za-z.]|\.(?:$|\D))'
+    pattern: '(?:^|[^0-9A-Za-z.])(<<first_octet>>(?:\.\d{1,3}){3})(?:$|[^0-9A-Za-z.]|\.(?:$|\D))'
     check: address
   - kind: ip
     pattern: '(?i)<<start>>([23f][0-9a-f]{3}:[0-9a-f:]*:[0-9a-f]{1,4})<<end>>'

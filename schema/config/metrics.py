@@ -3,11 +3,11 @@
 import re
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
 from rootcall.schema.config.alibaba import AlibabaSource
 from rootcall.schema.entity import EntityKind
-from rootcall.schema.settings import HttpSource, Settings, Url
+from rootcall.schema.settings import HttpSource, Settings, Url, is_built_in
 
 Signal = Literal[
     "latency", "error_ratio", "error_rate", "traffic",
@@ -17,7 +17,9 @@ Signal = Literal[
 ]  # fmt: skip
 
 
-def _pattern(text: str) -> str:
+def _pattern(text: str, info: ValidationInfo) -> str:
+    if is_built_in(info):
+        return text
     try:
         re.compile(text)
     except re.error as error:

@@ -1,6 +1,7 @@
 import gzip
 import json
 import os
+import shutil
 
 from support.incidents import simulated
 from support.processes import rootcall, rootcall_here
@@ -11,7 +12,7 @@ def test_the_demo_is_labelled_and_its_saved_report_verifies(tmp_path):
     assert demo.returncode == 0, demo.stderr
     assert "simulated" in demo.stdout.lower()
     assert "payment-callback" in demo.stdout
-    assert rootcall("verify", tmp_path).returncode == 0
+    assert rootcall_here("verify", tmp_path).returncode == 0
 
 
 def test_a_cut_off_file_is_named_and_the_other_signals_still_answer(tmp_path):
@@ -40,7 +41,10 @@ def test_bad_input_gets_a_message_and_no_traceback(tmp_path):
         assert "Traceback" not in run.stderr
 
 
-def test_text_is_escaped_where_the_locale_is_ascii(tmp_path):
-    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
-    done = rootcall("investigate", "出了什么问题？", "--from", simulated(tmp_path), env=ascii_only)
+def test_text_is_escaped_where_the_locale_is_ascii_and_an_unpacked_archive_is_removed(tmp_path):
+    archive = shutil.make_archive(tmp_path / "case", "tar", simulated(tmp_path / "case"))
+    (scratch := tmp_path / "scratch").mkdir()
+    environment = os.environ | {"PYTHONIOENCODING": "ascii", "TMPDIR": str(scratch)}
+    done = rootcall("investigate", "出了什么问题？", "--from", archive, env=environment)
     assert (done.returncode, "payment-callback" in done.stdout, "\\u" in done.stdout) == (0, True, True)
+    assert list(scratch.iterdir()) == []

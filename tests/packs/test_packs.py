@@ -44,6 +44,7 @@ async def test_a_users_pack_alone_adds_a_technology(tmp_path, evidence, cause, a
         ("cause: jobs_buried", "cause: job_buried", "Did you mean jobs_buried?"),
         ("sum by ($target) (", "sum by ($target) ((", "checks.buried.expr"),
         ("sum by ($target) (", "sum (", "names none of them"),
+        ("sum by ($target) (", "stddev by ($target) (", "cannot be used in a pack"),
         ("{value}", "{value", "checks.buried.says"),
         ("{value}", "{valu}", "no label valu"),
         ("match: DRAINING", "match: '(?=DRAINING)'", "look-around"),

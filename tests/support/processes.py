@@ -38,6 +38,7 @@ def rootcall_here(*arguments, cwd="."):
     with (
         patch("sys.argv", ["rootcall", *map(str, arguments)]),
         patch("rootcall.cli.main.gc"),
+        patch("rootcall.cli.main.atexit"),
         chdir(cwd),
         redirect_stdout(StringIO()) as stdout,
         redirect_stderr(StringIO()) as stderr,
