@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import get_args
 
 from rootcall.schema.logformat import Level as Level
@@ -70,6 +71,7 @@ _PYTHON_RAISED = re.compile(r"[A-Za-z_][\w.]*(?::|$)")
 _GO_FRAME = re.compile(r"[\w./*()\[\]-]+\(.*\)$")
 
 
+@lru_cache(maxsize=256)
 def level_named(value: str | int) -> Level | None:
     """The level that a field's value means: a name in any case, or a number as syslog or pino writes it."""
     if isinstance(value, str) and not (value.isdecimal() and len(value) < 4):

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict
 
 from rootcall.files.archives import as_folder
 from rootcall.files.structured import line_of, read_model
-from rootcall.files.text import read_lines, suffix_of, unpacked_size
+from rootcall.files.text import suffix_of, text_lines, unpacked_size
 from rootcall.schema.config.root import Config
 from rootcall.schema.errors import SKIPPED_FILE, FileError, InputError
 from rootcall.schema.times import parse_time
@@ -169,7 +169,7 @@ class Skipped:
 def json_lines(path: Path, skipped: Skipped) -> Iterator[tuple[int, dict[str, Any]]]:
     """The numbered objects of a JSON Lines file."""
     good = 0
-    for number, line in read_lines(path):
+    for number, line in enumerate(text_lines(path), 1):
         if skipped.is_spent(path):
             break
         if line.isspace() or not line:

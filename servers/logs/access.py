@@ -11,7 +11,7 @@ from rootcall.schema.names import Address
 from rootcall.servers.kit.changepoint.requests import BUDGET, OUTAGE, Rise, Tally, find_burst, first_inside
 from rootcall.servers.kit.failures import FailureReader
 from rootcall.servers.kit.grouping import group_by
-from rootcall.servers.kit.significance import ramp, strength, trend
+from rootcall.servers.kit.significance import ramp, strength
 from rootcall.servers.logs.line import Line, ServiceKey
 from rootcall.servers.logs.signals import Signal
 from rootcall.servers.logs.templates import Template
@@ -110,7 +110,7 @@ def _slow(
         says = tell("logs.slow", now=rise.now, slow=now * 1000, usual=before * 1000)
         sure = strength(rise.p(), ramp(rise.added, _STRAY_SLOW, _MOSTLY_SLOW), tests)
         signal = _signal("latency_up", says, sure, rise, template_of)
-        yield replace(signal, baseline=before, now=now, unit="s", trend=trend([line.time for line in timed], seconds))
+        yield replace(signal, baseline=before, now=now, unit="s", series=(signal.series[0], seconds))
 
 
 def _signal(

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from rootcall.schema.names import without_exporter, without_replica
 from rootcall.servers.kit.addresses import callee_fields
@@ -21,13 +21,17 @@ _EXPORTER_SOURCE = re.compile(r"\b([a-z]+)_exporter\.go:\d")
 class Errors:
     reader: FailureReader
     services: Collection[str]
+    _read: dict[object, Failure | None] = field(default_factory=dict)
 
     def technology_of(self, line: Line) -> str | None:
         return line.technology or self.reader.packs.named_in(line.service)
 
     def failure_in(self, line: Line) -> Failure | None:
-        others = [name for name in self.services if name != line.service]
-        return self.reader.read(line.text, self.technology_of(line), others, callee_fields(line.labels or {}))
+        text, technology, hint = line.without_ids(line.text), self.technology_of(line), callee_fields(line.labels or {})
+        if (key := (line.service, text, technology, hint)) not in self._read:
+            others = [name for name in self.services if name != line.service]
+            self._read[key] = self.reader.read(text, technology, others, hint)
+        return self._read[key]
 
     def sort(self, templates: Sequence[Template]) -> dict[Template, Failure | None]:
         """Lines that tell of one failure become one template, whatever else they say. Routine errors are left out."""

@@ -4,18 +4,19 @@ Every comparison is conditional: of the visits to one operation that reached a s
 usual? More or less traffic, or another mix of operations, changes none of these shares.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from itertools import filterfalse, islice, pairwise
 from statistics import fmean
 from typing import get_args
 
 from rootcall.servers.kit.changepoint.flow import Candidate, Departure, How, departures
-from rootcall.servers.kit.changepoint.requests import FEWEST, find_burst
+from rootcall.servers.kit.changepoint.requests import FEWEST, Rise, find_burst
 from rootcall.servers.kit.failures import was_thrown
 from rootcall.servers.kit.loglines import is_error
-from rootcall.servers.kit.significance import ramp, strength
+from rootcall.servers.kit.significance import REPORTED, ramp, strength
 from rootcall.servers.logs.errors import Errors
 from rootcall.servers.logs.line import Line, ServiceKey
 from rootcall.servers.logs.requests import Request, Visit
@@ -37,29 +38,19 @@ _SHORTEST_USUAL = 0.1  # as a share of the time that the change lasted
 _INFERRED, _UNPLACED_CALL = 0.85, 0.6
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class _Trial:
-    """A visit that reached some statement, last at `index`."""
+    """A visit that reached some statement."""
 
     visit: Visit
-    first: int
-    index: int
-
-    @property
-    def line(self) -> Line:
-        return self.visit.lines[self.index]
-
-    @property
-    def time(self) -> float:
-        return self.line.time
-
-    @property
-    def rest(self) -> list[Template]:
-        return self.visit.steps[self.first + 1 :]
+    first: int  # where it first did
+    line: Line  # where it last did
+    time: float  # of that line
+    rest: list[Template]  # the steps after the first
 
     def called(self, operation: Template) -> bool:
         begin = self.visit.lines[self.first].time - _SKEW_S
-        return any(start >= begin for start in self.visit.request.starts.get(operation, ()))
+        return self.visit.request.last_start.get(operation, -math.inf) >= begin
 
 
 _Departure = Departure[_Trial, Template]
@@ -80,9 +71,10 @@ def compare_flows(
     failing = {step for _, step in reached if is_error(step.level)}
     tests = {"new_step": len(failing), "lost_step": len(operations), "lost_call": len(operations)}
     signals = [
-        _signal(after, departure, tests[departure.how], errors, last_line)
+        _signal(after, departure, sure, errors, last_line)
         for (_, after), trials in reached.items()
         for departure in _departures(after, trials, window_start)
+        if (sure := _strength(departure.rise, tests[departure.how])) >= REPORTED
     ]
     return signals, {operation.key for operation in operations}
 
@@ -92,9 +84,10 @@ def _trials(requests: Sequence[Request]) -> dict[tuple[Template, Template], list
     reached: dict[tuple[Template, Template], dict[Request, _Trial]] = defaultdict(dict)
     for request in _complete(requests):
         for visit in request.visits:
-            last = {step: index for index, step in enumerate(visit.steps)}
-            for step, index in last.items():
-                reached[visit.operation, step].setdefault(request, _Trial(visit, visit.steps.index(step), index))
+            for step, line in dict(zip(visit.steps, visit.lines, strict=True)).items():
+                if request not in (trials := reached[visit.operation, step]):
+                    first = visit.steps.index(step)
+                    trials[request] = _Trial(visit, first, line, line.time, visit.steps[first + 1 :])
     return {key: sorted(by_request.values(), key=lambda trial: trial.time) for key, by_request in reached.items()}
 
 
@@ -112,8 +105,8 @@ def _complete(requests: Sequence[Request]) -> Sequence[Request]:
 def _departures(after: Template, trials: Sequence[_Trial], window_start: float) -> Iterator[_Departure]:
     if len(trials) < 2 * FEWEST:
         return
-    following = Counter(step for trial in trials for step in _next_steps(trial))
-    callees = Counter(step for trial in trials for step in dict.fromkeys(trial.visit.calls.get(after, ())))
+    following = Counter(step for trial in trials for step in _next_steps(trial.rest))
+    callees = Counter(step for trial in trials for step in trial.visit.calls.get(after, ()))
     tests: list[Candidate[Template]] = []
     for step in (step for step, count in following.items() if count >= FEWEST and step is not after):
         if is_error(step.level):
@@ -131,20 +124,24 @@ def _departures(after: Template, trials: Sequence[_Trial], window_start: float) 
     yield from (departure for departure in found if departure.rise.usual.share < _DATA_DEPENDENT)
 
 
-def _next_steps(trial: _Trial) -> list[Template]:
+def _next_steps(rest: list[Template]) -> list[Template]:
     """The next statement, and the next that is no warning: a warning that stops coming is a recovery, not a fault."""
-    return list(dict.fromkeys([*trial.rest[:1], *islice((step for step in trial.rest if not _alarming(step)), 1)]))
+    return [rest[0], *islice(filterfalse(_alarming, rest), 1)] if rest and _alarming(rest[0]) else rest[:1]
 
 
 def _alarming(step: Template) -> bool:
     return step.level == "warn" or is_error(step.level)
 
 
-def _signal(after: Template, departure: _Departure, tests: int, errors: Errors, last_line: dict[str, float]) -> Signal:
-    rise, departed, trials = departure.rise, departure.rise.marked, departure.rise.points
+def _strength(rise: Rise[_Trial], tests: int) -> float:
     # A path that some requests always took is a known one, however many take it now.
     effect = ramp(rise.added, _HARMLESS_SHARE, _INCIDENT_SHARE) * (1 - rise.usual.share / _DATA_DEPENDENT / 2)
-    counts, sure = saying("logs.flow.counts", now=rise.now, usual=rise.usual), strength(rise.p(), effect, tests)
+    return strength(rise.p(), effect, tests)
+
+
+def _signal(after: Template, departure: _Departure, sure: float, errors: Errors, last_line: dict[str, float]) -> Signal:
+    rise, departed, trials = departure.rise, departure.rise.marked, departure.rise.points
+    counts = saying("logs.flow.counts", now=rise.now, usual=rise.usual)
     lines, ended = [trial.line for trial in departed], len(trials) - rise.run.stop >= FEWEST
     rank = get_args(How).index(departure.how)
     signal = replace(

@@ -7,6 +7,8 @@ from typing import Literal
 from rootcall.servers.kit.loglines import Level
 
 UNKNOWN_SERVICE = "unknown"
+# A shorter id may also be a word or a number that the line means.
+_RANDOM_ID_CHARS = 16
 ServiceKey = tuple[str, str | None]  # name and namespace
 
 # How a line was written, which decides whether it joins the one before it.
@@ -44,3 +46,10 @@ class Line:
     @property
     def key(self) -> ServiceKey:
         return self.service, self.namespace
+
+    def without_ids(self, text: str) -> str:
+        """Zeros in place of its own ids. Lines of many requests then have one text, which is analysed once."""
+        for own in (self.trace_id, self.span_id):
+            if own and len(own) >= _RANDOM_ID_CHARS:
+                text = text.replace(own, "0" * len(own))
+        return text

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
@@ -13,7 +12,7 @@ from rootcall.servers.kit.changepoint.requests import FEWEST
 from rootcall.servers.kit.failures import Failure, was_thrown
 from rootcall.servers.kit.grouping import group_by
 from rootcall.servers.kit.loglines import is_error
-from rootcall.servers.kit.significance import count_p, ramp, strength, trend
+from rootcall.servers.kit.significance import count_p, ramp, strength
 from rootcall.servers.logs.line import Line
 from rootcall.servers.logs.signals import Signal, saying
 from rootcall.servers.logs.templates import Template
@@ -66,8 +65,10 @@ class Buckets:
         return self._bucket[line.time]
 
     def counts(self, lines: Sequence[Line]) -> list[int]:
-        counted = Counter(map(self.bucket, lines))
-        return [counted[index] for index in range(self.size)]
+        counts = [0] * self.size
+        for line in lines:
+            counts[self._bucket[line.time]] += 1
+        return counts
 
 
 @dataclass(frozen=True)
@@ -193,7 +194,7 @@ class Rates:
             baseline=(len(template.lines) - len(lines)) * weight / rest if rest else None,
             now=len(lines) * weight / (len(run) * buckets.width),
             unit="per_s",
-            trend=trend(buckets.starts, [count * weight / buckets.width for count in buckets.counts(template.lines)]),
+            series=(buckets.starts, [count * weight / buckets.width for count in buckets.counts(template.lines)]),
         )
 
 

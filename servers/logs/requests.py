@@ -1,7 +1,6 @@
 """Lines put back together as requests, and each request as its visits to services."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -20,7 +19,7 @@ class Visit:
     request: "Request"
     lines: list[Line] = field(default_factory=list)
     steps: list[Template] = field(default_factory=list)  # the statement of each line
-    calls: dict[Template, list[Template]] = field(default_factory=dict)  # operations that it called after a step
+    calls: dict[Template, dict[Template, None]] = field(default_factory=dict)  # operations called after a step
 
     @property
     def operation(self) -> Template:
@@ -41,7 +40,7 @@ class Request:
     trace_id: str
     lines: list[Line]
     visits: list[Visit] = field(default_factory=list)
-    starts: dict[Template, list[float]] = field(default_factory=dict)  # when each operation began
+    last_start: dict[Template, float] = field(default_factory=dict)  # when each operation last began
 
 
 def requests_in(lines: Sequence[Line], template_of: Mapping[Line, Template]) -> list[Request]:
@@ -53,7 +52,7 @@ def requests_in(lines: Sequence[Line], template_of: Mapping[Line, Template]) -> 
 def _request(trace_id: str, lines: list[Line], template_of: Mapping[Line, Template]) -> Request:
     request = Request(trace_id, lines)
     visits: dict[tuple[str, str | None], Visit] = {}
-    remaining = Counter((line.service, line.span_id) for line in lines)
+    last = {(line.service, line.span_id): line for line in lines}
     running: dict[Visit, None] = {}  # those with lines to come, the one that wrote last at the end
     previous: Visit | None = None
     for line in lines:
@@ -62,16 +61,15 @@ def _request(trace_id: str, lines: list[Line], template_of: Mapping[Line, Templa
         if visit is None:
             visit = visits[key] = Visit(request)
             request.visits.append(visit)
-            request.starts.setdefault(step, []).append(line.time)
+            request.last_start[step] = line.time
             # A visit that has only announced itself may be the caller. One that has also signed off is not.
             caller = previous if previous and len(previous.lines) == 1 else next(reversed(running), None)
             if caller:
-                caller.calls.setdefault(caller.steps[-1], []).append(step)
+                caller.calls.setdefault(caller.steps[-1], {})[step] = None
         visit.lines.append(line)
         visit.steps.append(step)
-        remaining[key] -= 1
         running.pop(visit, None)
-        if remaining[key]:
+        if line is not last[key]:
             running[visit] = None
         previous = visit
     return request

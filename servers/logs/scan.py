@@ -17,7 +17,7 @@ from rootcall.schema.settings import Source
 from rootcall.schema.window import Window, moment_at
 from rootcall.servers.kit.failures import Callee, failure_reader, raised_in
 from rootcall.servers.kit.grouping import group_by
-from rootcall.servers.kit.significance import MAX_INSTANCES, NOTABLE, REPORTED
+from rootcall.servers.kit.significance import MAX_INSTANCES, NOTABLE, REPORTED, trend
 from rootcall.servers.kit.sources import CACHE_SECONDS, fitted, status_of
 from rootcall.servers.kit.stacks import frames_in
 from rootcall.servers.kit.toolset import Redact
@@ -266,7 +266,7 @@ class _Writer:
             trace_ids=list(dict.fromkeys(line.trace_id for line in signal.lines if line.trace_id))[-3:],
             query=reference.query,
             link=reference.link,
-            trend=signal.trend,
+            trend=trend(*signal.series),
         )
         return fitted(finding)
 

@@ -7,7 +7,6 @@ from rootcall.messages import tell
 from rootcall.schema.finding import FindingKind, Mechanism
 from rootcall.servers.kit.changepoint.requests import Point, Rise
 from rootcall.servers.kit.failures import Failure
-from rootcall.servers.kit.significance import trend
 from rootcall.servers.logs.line import Line
 from rootcall.servers.logs.templates import Template
 
@@ -39,7 +38,7 @@ class Signal:
     unit: str
     until: float | None = None
     baseline: float | None = None
-    trend: list[list[float]] = field(default_factory=list)
+    series: tuple[Sequence[float], Sequence[float]] = ((), ())  # the times and values of its trend
     operation: Template | None = None  # the statement that opens the request's visit to the service
     quote: Line | None = None
     requests: Mapping[str, Order] = field(default_factory=dict)  # by trace id
@@ -63,7 +62,7 @@ class Signal:
     ) -> "Signal":
         """About the share of requests that `rise` marks."""
         onset, until = lines[0].time, lines[-1].time if ended else None
-        usual, now, shares = rise.usual.share, rise.now.share, trend([point.time for point in rise.points], rise.marks)
+        usual, now, shares = rise.usual.share, rise.now.share, ([point.time for point in rise.points], rise.marks)
         return cls(kind, mentions[0], says, mentions, sure, lines, onset, now, "ratio", until, usual, shares)
 
 

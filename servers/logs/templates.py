@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 
 from rootcall.servers.kit.loglines import HEADER_CHARS, SPELLINGS, Level, is_error
 from rootcall.servers.kit.toolset import Redact
@@ -22,6 +23,7 @@ _VARIANTS = 6
 # Chinese has no spaces, so each character is a token, and a name takes up to this many.
 _NAME_CHARACTERS = 4
 _SHOWN_CHARS = 320
+_REMEMBERED_TEXTS = 4096
 
 _LOCATION = re.compile(
     r"(?<![\w.])(?:[\w-]++\.(?:go|py|java|kt|scala|js|ts|rb|rs|cs|cc|cpp|c|php)|(?:\w++\.)++[A-Z][\w$]*+)[#:]\d{1,5}\b"
@@ -31,8 +33,9 @@ _PAYLOAD = re.compile(r"[:=] ?[\[{]|\{ ?[\"'\w]+ ?[:=]|\(\w+=")
 _NAMED_VALUE = re.compile(r": ?[A-Za-z]\w*+(?=[\],]|$)")
 _CONTEXT_ID = r"(?i:(?:trace|span|request|correlation)[._ -]?id)[=:] ?[\w-]*"
 _STATUS = re.compile(r"(?:HTTP/[\d.]+\"? |\b(?i:status|status_?code|http)[=: ]{1,2})([1-5])\d\d\b")
-_DIGITS = re.compile(r"\d+")
-_HEX_RUN = re.compile(r"[0-9a-f-]{8,}")
+# `re` skips to a match three times as fast when the pattern opens with one character, and not with a repeat.
+_DIGITS = re.compile(r"\d\d*")
+_HEX_RUN = re.compile(r"[0-9a-f-][0-9a-f-]{7,}")
 _DATA = re.compile(
     rf"({_CONTEXT_ID})"
     r"|(?<==)(?:\"[^\" ]*\"|'[^']*'|[^\s\"',;)\]]+)"
@@ -83,28 +86,27 @@ class Template:
 
 def group_lines(lines: Iterable[Line]) -> list[Template]:
     """In the order of their first lines."""
-    shapes: dict[tuple[str, Level | None], Shape] = {}
+    rough_of, shape_of = lru_cache(_REMEMBERED_TEXTS)(_rough), cache(_tokens)
     families: dict[tuple[str, str | None, Level | None, str], set[Shape]] = defaultdict(set)
     shaped = []
     for line in lines:
-        location, rough = _rough(line.text, line.level)
-        if (shape := shapes.get((rough, line.level))) is None:
-            shape = shapes[rough, line.level] = _tokens(rough, line.level)
-        family = (line.service, line.namespace, line.level, location)
+        level = line.level
+        location, rough = rough_of(line.without_ids(line.text if is_error(level) else line.text[:_CHARS]), level)
+        family, shape = (line.service, line.namespace, level, location), shape_of(rough, level)
         families[family].add(shape)
         shaped.append((line, family, shape))
     general = {family: _generalise({member: member for member in members}, 0) for family, members in families.items()}
     templates: dict[object, Template] = {}
     for line, family, shape in shaped:
         key = (family, general[family][shape])
-        if key not in templates:
-            templates[key] = Template(line.service, line.namespace, line.level, key[1])
-        templates[key].lines.append(line)
+        if (template := templates.get(key)) is None:
+            template = templates[key] = Template(line.service, line.namespace, line.level, key[1])
+        template.lines.append(line)
     return list(templates.values())
 
 
 def _rough(text: str, level: Level | None) -> tuple[str, str]:
-    """The source location, if the line has one, and its text with numbers made alike. Runs once a line."""
+    """The source location, if the line has one, and its text with numbers made alike."""
     error = is_error(level)
     head, _, rest = text[: _ERROR_CHARS if error else _CHARS].partition("\n")
     location = ""

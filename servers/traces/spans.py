@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from operator import attrgetter
 from typing import Literal
+from weakref import WeakValueDictionary
 
 from rootcall.schema.entity import Entity
 from rootcall.schema.settings import Source
@@ -31,18 +34,25 @@ class Process:
     version: str | None
     attributes: Attributes
 
-    @classmethod
-    def described_by(cls, attributes: Attributes, source: Source) -> "Process":
-        entity = Entity(
-            name=first_of(attributes, "service.name", "k8s.deployment.name") or "unknown_service",
-            namespace=first_of(attributes, "k8s.namespace.name", "service.namespace"),
-            cluster=attributes.get("k8s.cluster.name") or source.cluster,
-            environment=first_of(attributes, "deployment.environment.name", "deployment.environment")
-            or source.environment,
-        )
-        instance = first_of(attributes, "k8s.pod.name", "host.name", "hostname", "service.instance.id")
-        node = attributes.get("k8s.node.name")
-        return cls(entity, str(entity), instance, node, attributes.get("service.version"), attributes)
+
+# Equal processes and equal entities are one object, which makes comparing them cheap.
+_PROCESSES: WeakValueDictionary[object, Process] = WeakValueDictionary()
+_entity = lru_cache(maxsize=4096)(Entity)
+
+
+def process_of(attributes: Attributes, source: Source) -> Process:
+    key = (source.cluster, source.environment, *sorted(attributes.items()))
+    if known := _PROCESSES.get(key):
+        return known
+    entity = _entity(
+        name=first_of(attributes, "service.name", "k8s.deployment.name") or "unknown_service",
+        namespace=first_of(attributes, "k8s.namespace.name", "service.namespace"),
+        cluster=attributes.get("k8s.cluster.name") or source.cluster,
+        environment=first_of(attributes, "deployment.environment.name", "deployment.environment") or source.environment,
+    )
+    instance = first_of(attributes, "k8s.pod.name", "host.name", "hostname", "service.instance.id")
+    node, version = attributes.get("k8s.node.name"), attributes.get("service.version")
+    return _PROCESSES.setdefault(key, Process(entity, str(entity), instance, node, version, attributes))
 
 
 @dataclass(slots=True, eq=False)
@@ -62,23 +72,15 @@ class Span:
     parent: "Span | None" = field(default=None, repr=False)
     children: "list[Span]" = field(default_factory=list, repr=False)
     depth: int = -1
+    is_entry: bool = True  # a request enters its service here
 
     def unlinked(self) -> "Span":
         """A copy to make another trace of."""
-        return replace(self, parent=None, children=[], depth=-1)
+        return replace(self, parent=None, children=[], depth=-1, is_entry=True)
 
     @property
     def end(self) -> int:
         return self.start + self.duration
-
-    @property
-    def is_entry(self) -> bool:
-        """Whether a request enters its service here."""
-        return (
-            self.parent is None
-            or self.parent.process.service != self.process.service
-            or (self.kind in ("server", "consumer") and self.parent.kind in ("client", "producer"))
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,19 +93,21 @@ class Trace:
     @classmethod
     def of(cls, spans: Iterable[Span]) -> "Trace":
         """Link the spans of one trace. A repeated span counts once, and a loop of parents is cut."""
-        by_id: dict[str, Span] = {}
-        for span in sorted(spans, key=lambda span: (span.kind == "server", span.start, span.span_id)):
-            first = by_id.setdefault(span.span_id, span)
-            if span.kind == "server" and first.kind == "client":
-                _split_shared(first, span, by_id)
-        ordered = sorted(by_id.values(), key=lambda span: (span.start, span.span_id))
+        ordered = sorted(spans, key=_BY_START)
+        by_id = {span.span_id: span for span in ordered}
+        if len(by_id) < len(ordered):
+            by_id = _distinct(ordered)
+            ordered = sorted(by_id.values(), key=_BY_START)
         for span in ordered:
-            span.parent = _parent_of(span, by_id)
-            if span.parent is not None:
+            if span.parent_id is not None:
+                half = by_id.get(span.parent_id + _SERVER_HALF)
+                span.parent = half if half and half is not span else by_id.get(span.parent_id)
+            if span.parent:
                 span.parent.children.append(span)
         walked: list[Span] = []
         roots = []
-        for span in sorted(ordered, key=lambda span: (span.parent is not None, span.parent_id is not None)):
+        parentless = sorted((span for span in ordered if not span.parent), key=lambda span: span.parent_id is not None)
+        for span in (*parentless, *ordered):
             if span.depth < 0:
                 roots.append(span)
                 _walk(span, walked)
@@ -123,35 +127,34 @@ class Trace:
 
 
 _SERVER_HALF = "-server"
+_BY_START = attrgetter("start", "span_id")
 
 
-def _split_shared(client: Span, server: Span, by_id: dict[str, Span]) -> None:
-    # Zipkin and B3 give both ends of a call one span id.
-    server.span_id, server.parent_id = client.span_id + _SERVER_HALF, client.span_id
-    by_id[server.span_id] = server
-
-
-def _parent_of(span: Span, by_id: Mapping[str, Span]) -> Span | None:
-    if span.parent_id is None:
-        return None
-    half = by_id.get(span.parent_id + _SERVER_HALF)
-    return half if half is not None and half is not span else by_id.get(span.parent_id)
+def _distinct(ordered: list[Span]) -> dict[str, Span]:
+    by_id: dict[str, Span] = {}
+    for span in sorted(ordered, key=lambda span: span.kind == "server"):
+        first = by_id.setdefault(span.span_id, span)
+        if span.kind == "server" and first.kind == "client":  # Zipkin and B3 give both ends of a call one span id
+            span.span_id, span.parent_id = first.span_id + _SERVER_HALF, first.span_id
+            by_id[span.span_id] = span
+    return by_id
 
 
 def _walk(root: Span, walked: list[Span]) -> None:
     if root.parent is not None:
         root.parent.children.remove(root)
         root.parent = None
-    pending = [root]
+    root.depth, pending = 0, [root]
     while pending:
-        span = pending.pop()
-        span.depth = span.parent.depth + 1 if span.parent else 0
-        walked.append(span)
-        pending.extend(reversed(span.children))
+        walked.append(span := pending.pop())
+        for child in reversed(span.children):
+            called = child.kind in ("server", "consumer") and span.kind in ("client", "producer")
+            child.depth, child.is_entry = span.depth + 1, called or child.process.service != span.process.service
+            pending.append(child)
 
 
 def assemble(spans: Iterable[Span]) -> list[Trace]:
-    return in_order(map(Trace.of, group_by(spans, lambda span: span.trace_id).values()))
+    return in_order(map(Trace.of, group_by(spans, attrgetter("trace_id")).values()))
 
 
 def in_order(traces: Iterable[Trace]) -> list[Trace]:

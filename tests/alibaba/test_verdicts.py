@@ -16,7 +16,7 @@ from rootcall.servers.kit.recording import Recording
 from rootcall.servers.logs.backends.base import Query
 from rootcall.servers.logs.backends.files import FileLogs, recorded_files
 from rootcall.servers.logs.parsing.reader import Reader
-from rootcall.servers.traces.formats.otlp import OtlpReader
+from rootcall.servers.traces.formats.otlp import otlp_spans
 from support.alibaba import SECRET, Arms, CloudMonitor, Sls, arms_span, sls_row, source
 from support.incidents import investigated, simulated
 from support.processes import rootcall_here
@@ -104,9 +104,8 @@ async def test_traces_in_arms(tmp_path):
         (whole / name).rename(case / name)
     own = verdict(await investigated(case))
     assert own[:2] == ("cause_found", "payment-callback")
-    reader = OtlpReader(Source())
     requests = (json.loads(line) for path in (case / "traces").iterdir() for _, line in read_lines(path))
-    with scripted(Arms([arms_span(span) for request in requests for span in reader.spans(request)])) as arms:
+    with scripted(Arms([arms_span(span) for request in requests for span in otlp_spans(request, Source())])) as arms:
         assert verdict(await live_outcome(case, {"traces": source("arms", arms, max_traces=300)})) == own
 
 

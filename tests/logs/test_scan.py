@@ -45,6 +45,21 @@ async def test_constant_errors_and_shifts_in_traffic_are_normal(tmp_path, decoy,
     assert names(data["normal"], "logs") == {"gateway", "orders", "payments", "stock"}
 
 
+@pytest.mark.parametrize("trace_id", [None, "500", "failed"], ids=["random", "a number", "a word"])
+async def test_ids_in_the_text_make_no_templates_and_hide_no_words(tmp_path, trace_id):
+    documents = [
+        each | {"trace.id": trace_id or each["trace.id"], "message": f"{said} [{each['trace.id']}]"}
+        for each in shop(requests=5)
+        for said in ("WARN Call failed, status 500", "WARN Call failed, status 404")
+    ]
+    async with serve("logs", recording=write_logs(tmp_path, documents)) as logs:
+        found = (await logs.data("group_logs", service="gateway"))["templates"]
+    assert sorted(each["template"] for each in found) == [
+        "Call failed, status failed [<*>]",
+        "Call failed, status refused [<*>]",
+    ]
+
+
 async def test_a_reworded_statement_is_no_incident(tmp_path):
     assert max(each["strength"] for each in (await scan(tmp_path, shop("reworded")))["findings"]) < 0.5
 

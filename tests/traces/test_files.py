@@ -10,7 +10,7 @@ from traces.shop import Shop, pairs
 
 from rootcall.schema.settings import Source
 from rootcall.servers.kit.backends import MALFORMED
-from rootcall.servers.traces.formats.otlp import OtlpReader
+from rootcall.servers.traces.formats.otlp import otlp_spans
 from rootcall.servers.traces.results import tree_of
 from rootcall.servers.traces.spans import assemble
 from support.mcp import serve
@@ -113,7 +113,7 @@ def span(span_id, parent, start=0, length=1, kind=0, code=0):
 
 
 def tree(spans):
-    (trace,) = assemble(OtlpReader(Source()).spans(request_of(spans)))
+    (trace,) = assemble(otlp_spans(request_of(spans), Source()))
     return tree_of(trace, str)
 
 
@@ -151,7 +151,7 @@ anything = st.recursive(
 def test_a_wrong_field_is_refused_or_read_whole(key, value):
     spans = [("a", span(1, 0) | {key: value})]
     try:
-        OtlpReader(Source()).spans(request_of(spans))
+        otlp_spans(request_of(spans), Source())
     except MALFORMED:
         return
     assert len(tree(spans).spans) == 1

@@ -45,7 +45,7 @@ formats:
   - name: Gin
     pattern: '\[GIN\] (?P<time>\d{4}/\d\d/\d\d - [\d:]+) \| (?P<message>%{STATUS:status} \| +%{DURATION:duration})'
   - name: Django, uvicorn and other quoted requests
-    pattern: '(?:[\w.]+(?::| -) )?(?:\[%{TIME:time}\] |[\w.:]+ - (?:- \[%{TIME}\] )?)?(?P<message>"%{METHOD} \S+ HTTP/[\d.]+" %{STATUS:status})'
+    pattern: '(?:[\w.]+(?::| -) )?(?:\[%{TIME:time}\] |[\w.:]+ - (?:- \[[^\]]+\] )?)?(?P<message>"%{METHOD} \S+ HTTP/[\d.]+" %{STATUS:status})'
   - name: morgan
     pattern: '(?P<message>%{METHOD} /\S* %{STATUS:status} (?:\S+ - )?%{DURATION:duration})'
   - name: Rails

@@ -98,14 +98,14 @@ class LogFile:
     def _lines(self, window: Window | None, clock: Clock, skipped: Skipped, allowance: Allowance) -> Iterator[Line]:
         if (start := start_of(self.path)) is None:
             raise FileError(self.path, "this is not text.", "Export it as text or JSON, or move it out of the folder.")
-        lines: Iterable[Line]
+        lines: Iterable[Line | None]
         if suffix_of(self.path) in (".csv", ".tsv"):
-            lines = self._documents(rows_in(self.path), clock, skipped)
+            lines = (self._document(row, number, clock, skipped) for number, row in rows_in(self.path))
         elif _WHOLE_JSON.match(start):
-            lines = self._documents(((1, record) for record in self._whole_json()), clock, skipped)
+            lines = (self._document(record, 1, clock, skipped) for record in self._whole_json())
         else:
             lines = self._text(self._numbered(window, allowance), clock, skipped)
-        for line in lines:
+        for line in filter(None, lines):
             allowance.lines -= 1
             allowance.characters -= len(line.message)
             yield line
@@ -120,19 +120,19 @@ class LogFile:
         except MALFORMED:
             raise FileError(self.path, "its records are malformed.", "Export it again.") from None
 
-    def _documents(self, rows: Iterable[tuple[int, Document | None]], clock: Clock, skipped: Skipped) -> Iterator[Line]:
-        for number, document in rows:
-            if document is None:
-                skipped.add(self.path, number, "a damaged record")
-            elif line := self.reader.of_document(document, clock, origin=self.origin):
-                yield line
-            else:
-                skipped.add(self.path, number, clock.problem or "no time that can be read")
+    def _document(self, document: Document | None, number: int, clock: Clock, skipped: Skipped) -> Line | None:
+        if document is None:
+            skipped.add(self.path, number, "a damaged record")
+        elif line := self.reader.of_document(document, clock, origin=self.origin):
+            return line
+        else:
+            skipped.add(self.path, number, clock.problem or "no time that can be read")
+        return None
 
-    def _text(self, numbered: Iterable[tuple[int, str]], clock: Clock, skipped: Skipped) -> Iterator[Line]:
+    def _text(self, numbered: Iterable[tuple[int, str]], clock: Clock, skipped: Skipped) -> Iterator[Line | None]:
         for number, raw in numbered:
             text = raw.rstrip().lstrip("\0")  # a file that was truncated under its writer starts with a hole
-            if not text.startswith('{"') and not text.startswith('{ "'):
+            if not text.startswith(('{"', '{ "')):
                 yield self.reader.of_text(text, clock, self.origin)
                 continue
             records: list[Document | None]
@@ -141,7 +141,8 @@ class LogFile:
                 records = [*records_in(value)] if _ENVELOPE.match(text) else [value]
             except MALFORMED:
                 records = [None]
-            yield from self._documents(((number, record) for record in records), clock, skipped)
+            for record in records:
+                yield self._document(record, number, clock, skipped)
 
     def _numbered(self, window: Window | None, allowance: Allowance) -> Iterator[tuple[int, str]]:
         if window is None:

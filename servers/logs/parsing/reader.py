@@ -145,8 +145,10 @@ class Reader:
         if not start:
             return
         stated = draft.level if draft.form == "structured" else None
-        draft.learn({name: value for name, value in (("time", time), ("level", level)) if value}, None)
-        draft.text, draft.level = draft.text[start:], stated or draft.level
+        draft.text, draft.level = draft.text[start:], stated or (level and level_named(level)) or draft.level
+        for role, value in (("time", time), ("level", level)):
+            if value:
+                draft.parts.setdefault(role, value)
         self._take_request(draft)
         if draft.form == "bare":
             draft.form = "prefixed"
@@ -160,11 +162,12 @@ class Reader:
         instance, trace_id, span_id = parts.get("instance"), parts.get("trace_id"), parts.get("span_id")
         if trace_id is None:
             trace_id, span_id = _ids_in(draft.message)
-        path = parts.get("program", "").split("/")
-        program = path[0] if len(path) > 1 and self.packs.called(path[0]) else path[-1]  # postfix/smtp, /usr/bin/cron
+        if "/" in (program := parts.get("program", "")):
+            path = program.split("/")
+            program = path[0] if self.packs.called(path[0]) else path[-1]  # postfix/smtp, /usr/bin/cron
         service = parts.get("service") or (workload_of(re.sub(r"_\d+$", "", instance)) if instance else None)
         service = service or (program if program and names_a_service(program) else origin.service)
-        status = _status(parts)
+        status = _status(parts) if "status" in parts else None
         level = draft.level or (level_of(draft.text) if status is None else "error" if status >= 500 else "info")
         if level is None and draft.form == "bare" and "guessed_level" in parts:
             level = level_named(parts["guessed_level"])
@@ -183,7 +186,7 @@ class Reader:
             draft.labels or None,
             draft.technology,
             status,
-            _duration(parts),
+            None if parts.keys().isdisjoint(_DURATIONS) else _duration(parts),
             parts.get("upstream"),
             draft.form,
             origin.folder if service == origin.service else draft.labels.get(_FOLDER),
@@ -216,7 +219,7 @@ def _time_of(draft: _Draft, clock: Clock) -> float | None:
 
 def _status(parts: Parts) -> int | None:
     """Of a request that the program served. An error with a stack may hold the status of a call that it made."""
-    status = parts.get("status", "")
+    status = parts["status"]
     served = len(status) == 3 and status.isdecimal() and "100" <= status < "600" and "stack" not in parts
     return int(status) if served else None
 

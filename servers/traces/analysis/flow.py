@@ -4,10 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from operator import attrgetter
 
-from rootcall.messages import tell
+from rootcall.messages import CALL_LANGUAGE, say, tell
 from rootcall.schema.entity import Entity
-from rootcall.schema.finding import Aspect, Finding
+from rootcall.schema.finding import Aspect, Finding, Language
 from rootcall.servers.kit.changepoint.flow import Candidate, departures
 from rootcall.servers.kit.changepoint.requests import Rise, find_rise, first_inside
 from rootcall.servers.kit.significance import NOTABLE, REPORTED, ramp, strength
@@ -61,9 +63,14 @@ def examine_flow(visits: Sequence[Visit], start: float, redact: Redact) -> Exami
 
 def _steps(visit: Visit) -> dict[str, None]:
     """In order, each once: how often a loop runs is not a branch."""
-    calls = {hop.span: tell("traces.flow.call", callee=hop.callee.name, step=hop.step) for hop in visit.hops}
-    spans = sorted({*visit.spans[1:], *calls}, key=lambda span: (span.start, span.depth, span.span_id))
-    return dict.fromkeys(calls.get(span) or without_ids(span.name) for span in spans)
+    calls = {hop.span: _call(hop.callee.name, hop.step, CALL_LANGUAGE.get()) for hop in visit.hops}
+    spans = sorted({*visit.spans[1:], *calls}, key=attrgetter("start", "depth", "span_id"))
+    return {calls.get(span) or without_ids(span.name): None for span in spans}
+
+
+@lru_cache(maxsize=4096)
+def _call(callee: str, step: str, language: Language) -> str:
+    return say("traces.flow.call", language, callee=callee, step=step)
 
 
 def _departures(

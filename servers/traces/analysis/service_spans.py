@@ -23,13 +23,7 @@ class Hop:
     callee: Entity
     client: Span | None
     visit: "Visit | None"  # None: the callee is known only from `client`
-
-    @property
-    def span(self) -> Span:
-        """The call as near to the caller's view as there is."""
-        span = self.client or (self.visit.entry if self.visit else None)
-        assert span is not None
-        return span
+    span: Span  # the call as near to the caller's view as there is
 
     @property
     def step(self) -> str:
@@ -56,6 +50,7 @@ class Visit:
 
     trace: Trace
     entry: Span
+    entity: Entity
     operation: str
     caller: "Visit | None"
     spans: list[Span] = field(default_factory=list)  # the service's own, in pre-order
@@ -66,10 +61,6 @@ class Visit:
     @property
     def service(self) -> str:
         return self.entry.process.service
-
-    @property
-    def entity(self) -> Entity:
-        return self.entry.process.entity
 
     @property
     def route(self) -> str:
@@ -89,14 +80,16 @@ def visits_of(traces: Sequence[Trace]) -> list[Visit]:
             if span.children:
                 continue
             if peer := peer_of(span):
-                visit.hops.append(Hop(peer, span, None))
+                visit.hops.append(Hop(peer, span, None, span))
             elif span.kind == "client" or (span.kind is None and span.name in called and span is not visit.entry):
                 visit.unanswered = True
             else:
                 continue
             waits.append(span)
-        visit.hops.sort(key=lambda hop: hop.span.start)
-        visit.own = time_outside(visit.entry, sorted(waits, key=lambda span: span.start))
+        visit.own = visit.entry.duration
+        if waits:
+            visit.hops.sort(key=lambda hop: hop.span.start)
+            visit.own = time_outside(visit.entry, sorted(waits, key=lambda span: span.start))
     return visits
 
 
@@ -106,10 +99,11 @@ def _visits(trace: Trace) -> list[Visit]:
     for span in trace.spans:
         parent = span.parent
         if parent is None or span.is_entry:
-            visit = Visit(trace, span, operation_of(span), visit_of[parent] if parent else None)
+            visit = Visit(trace, span, span.process.entity, operation_of(span), visit_of[parent] if parent else None)
             visits.append(visit)
             if parent and visit.caller:
-                visit.caller.hops.append(Hop(visit.entity, parent if _is_client(parent) else None, visit))
+                client = parent if _is_client(parent) else None
+                visit.caller.hops.append(Hop(visit.entity, client, visit, client or span))
         else:
             visit = visit_of[parent]
         visit_of[span] = visit

@@ -19,7 +19,7 @@ from rootcall.servers.kit.alibaba import AlibabaApi
 from rootcall.servers.traces.backends.base import Found, TraceQuery
 from rootcall.servers.traces.backends.live import LiveTraces
 from rootcall.servers.traces.backends.store import Store, decoded
-from rootcall.servers.traces.formats.arms import spans_of
+from rootcall.servers.traces.formats.arms import arms_spans
 from rootcall.servers.traces.spans import Span, assemble
 
 # The API's own limits.
@@ -128,7 +128,7 @@ def _hits(document: Any) -> list[str]:
 
 def _spans(source: ArmsSource, document: Any) -> list[Span]:
     traces = _listed(document, "MultiCallChainInfos")
-    return [span for trace in traces for span in spans_of(trace["TraceID"], trace.get("Spans") or [], source)]
+    return [span for trace in traces for span in arms_spans(trace["TraceID"], trace.get("Spans") or [], source)]
 
 
 def _listed(document: Any, key: str) -> list[Any]:

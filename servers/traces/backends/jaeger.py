@@ -21,8 +21,8 @@ from rootcall.servers.kit.http import HttpBackend
 from rootcall.servers.traces.backends.base import Found, TraceQuery
 from rootcall.servers.traces.backends.live import LiveTraces
 from rootcall.servers.traces.backends.store import Store, decoded
-from rootcall.servers.traces.formats.jaeger import JaegerReader
-from rootcall.servers.traces.formats.otlp import OtlpReader
+from rootcall.servers.traces.formats.jaeger import jaeger_spans
+from rootcall.servers.traces.formats.otlp import otlp_spans
 from rootcall.servers.traces.spans import MICROS, assemble
 
 _ITSELF = ("jaeger", "jaeger-query", "jaeger-all-in-one")
@@ -96,10 +96,10 @@ class Jaeger(Store):
 
     def _read(self, document: Any) -> Found:
         gaps = [f"Jaeger could not read everything: {error['msg']}" for error in document.get("errors") or ()]
-        return Found(assemble(JaegerReader(self.source).spans(document)), gaps=gaps[:3])
+        return Found(assemble(jaeger_spans(document, self.source)), gaps=gaps[:3])
 
     def _read_v3(self, document: Any) -> Found:
-        return Found(assemble(OtlpReader(self.source).spans(document["result"])) if document["result"] else [])
+        return Found(assemble(otlp_spans(document["result"], self.source)) if document["result"] else [])
 
 
 def _parameters(query: TraceQuery) -> dict[str, str | int]:

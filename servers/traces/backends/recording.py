@@ -17,16 +17,16 @@ from rootcall.schema.window import Window, moment_at
 from rootcall.servers.kit.backends import MALFORMED, Once
 from rootcall.servers.kit.recording import Recording, Skipped, json_lines
 from rootcall.servers.traces.backends.base import Found, Sample, TraceBackend, TraceQuery
-from rootcall.servers.traces.formats.jaeger import JaegerReader
-from rootcall.servers.traces.formats.otlp import OtlpReader
-from rootcall.servers.traces.formats.zipkin import ZipkinReader
-from rootcall.servers.traces.spans import Span, Trace, assemble
+from rootcall.servers.traces.formats.jaeger import jaeger_spans
+from rootcall.servers.traces.formats.otlp import otlp_spans
+from rootcall.servers.traces.formats.zipkin import zipkin_spans
+from rootcall.servers.traces.spans import MICROS, Span, Trace, assemble
 
 # `rootcall record` marks so the files of traces that it fetched for their errors, which must stay out of every rate.
 FAILING_PREFIX = "failing-only-"
 # What is held at once, about 700 MB; and the baseline that is kept of large files.
 MAX_SPANS, _HISTORY = 600_000, timedelta(hours=1)
-_LONGEST_REQUEST_US = 60 * 10**6
+_LONGEST_REQUEST_S = 60
 _HINT = "Trace files hold OTLP/JSON, or Jaeger's or Zipkin's JSON export; export it again."
 
 
@@ -73,26 +73,20 @@ class RecordedTraces(TraceBackend):
 
 def _read_all(recording: Recording) -> _Contents:
     skipped = recording.skipped("traces", MAX_SPANS, _HISTORY)
-    first, last = (edge * 10**6 for edge in skipped.kept)
-    otlp, jaeger, zipkin = OtlpReader(Source()), JaegerReader(Source()), ZipkinReader(Source())
+    first, last = skipped.kept[0] * MICROS, (skipped.kept[1] + _LONGEST_REQUEST_S) * MICROS
     sampled: list[Span] = []
     failing: list[Span] = []
-
-    def spans_in(document: Any) -> list[Span]:
-        if isinstance(document, list) or "traceId" in document:
-            return zipkin.spans(document)
-        return (jaeger if "data" in document or "spans" in document else otlp).spans(document)
 
     def read(path: Path) -> None:
         good = 0
         for line, document in _documents(path, skipped):
             try:
-                spans = spans_in(document)
+                spans = _spans_in(document)
             except MALFORMED as error:
                 skipped.add(path, line, f"no field {error}" if isinstance(error, KeyError) else "a malformed span")
             else:
                 good += 1
-                spans = [span for span in spans if first <= span.start <= last + _LONGEST_REQUEST_US]
+                spans = [span for span in spans if first <= span.start <= last]
                 skipped.room -= len(spans)
                 (failing if path.name.startswith(FAILING_PREFIX) else sampled).extend(spans)
         skipped.refuse_if_all(path, good, _HINT)
@@ -100,6 +94,12 @@ def _read_all(recording: Recording) -> _Contents:
     skipped.read_each(recording.files("traces"), read)
     traces, extra = assemble(sampled), assemble(failing)
     return _Contents(traces, extra, {trace.id: trace for trace in (*extra, *traces)}, skipped.warnings())
+
+
+def _spans_in(document: Any) -> list[Span]:
+    if isinstance(document, list) or "traceId" in document:
+        return zipkin_spans(document, Source())
+    return (jaeger_spans if "data" in document or "spans" in document else otlp_spans)(document, Source())
 
 
 def _documents(path: Path, skipped: Skipped) -> Iterator[tuple[int, Any]]:

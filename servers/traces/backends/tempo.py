@@ -21,7 +21,7 @@ from rootcall.servers.traces.backends.base import Found, TraceQuery
 from rootcall.servers.traces.backends.live import LiveTraces
 from rootcall.servers.traces.backends.store import Store, ask_each, decoded
 from rootcall.servers.traces.formats.conventions import hex_id
-from rootcall.servers.traces.formats.otlp import OtlpReader
+from rootcall.servers.traces.formats.otlp import otlp_spans
 from rootcall.servers.traces.spans import Trace, assemble
 
 _HOUR = 3600
@@ -92,7 +92,7 @@ class Tempo(Store):
         return Found(traces, gaps=[_PARTIAL] if reply.status == _PARTIAL_CONTENT else [])
 
     def _read(self, document: Any) -> list[Trace]:
-        return assemble(OtlpReader(self.source).spans(document)) if document != {} else []
+        return assemble(otlp_spans(document, self.source)) if document != {} else []
 
     def trace_link(self, trace_id: str) -> str | None:
         return self._link(trace_id, None)

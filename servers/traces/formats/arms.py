@@ -6,7 +6,7 @@ from typing import Any
 
 from rootcall.schema.settings import Source
 from rootcall.servers.traces.formats.conventions import OF_THE_PROCESS
-from rootcall.servers.traces.formats.jaeger import JaegerReader
+from rootcall.servers.traces.formats.jaeger import jaeger_spans
 from rootcall.servers.traces.spans import Span
 
 # ARMS's own agent tells a span's kind, and the database that it calls, by RpcType.
@@ -20,9 +20,9 @@ _SYSTEMS = {60: "mysql", 62: "oracle", 63: "postgresql", 70: "redis"}
 _RENAMED = {"http.status.code": "http.status_code", "kind": "span.kind"}
 
 
-def spans_of(trace_id: str, written: list[Any], source: Source) -> list[Span]:
+def arms_spans(trace_id: str, written: list[Any], source: Source) -> list[Span]:
     """Raises one of `MALFORMED`."""
-    spans = JaegerReader(source).spans({"spans": [_as_jaeger(trace_id, span) for span in written]})
+    spans = jaeger_spans({"spans": [_as_jaeger(trace_id, span) for span in written]}, source)
     for span in spans:
         span.trace_id = trace_id.lower()  # its agent's have 30 digits, and logs hold them so
     return spans

@@ -11,7 +11,7 @@ from rootcall.servers.kit.grouping import group_by
 from rootcall.servers.kit.otlp import attributes_of
 from rootcall.servers.kit.toolset import RedactJson
 from rootcall.servers.traces.formats.conventions import KINDS, checked_times, exception_text, hex_id, shows_failure
-from rootcall.servers.traces.spans import Process, Span, SpanKind, Trace
+from rootcall.servers.traces.spans import Process, Span, SpanKind, Trace, process_of
 
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS.values(), 1)}
 _KINDS: dict[object, SpanKind] = {
@@ -20,27 +20,14 @@ _KINDS: dict[object, SpanKind] = {
 _OK, _ERROR = (1, "STATUS_CODE_OK"), (2, "STATUS_CODE_ERROR")
 
 
-class OtlpReader:
-    """Remembers what repeats from one export request to the next."""
-
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._processes: dict[bytes, Process] = {}
-
-    def spans(self, document: Any) -> list[Span]:
-        """Raises one of `MALFORMED`."""
-        found = []
-        for batch in document["batches"] if "batches" in document else document["resourceSpans"]:
-            process = self._process(batch.get("resource", {}).get("attributes"))
-            for scope in batch.get("scopeSpans") or batch.get("instrumentationLibrarySpans") or ():
-                found += [_span(span, process) for span in scope.get("spans", ())]
-        return found
-
-    def _process(self, pairs: Any) -> Process:
-        key = orjson.dumps(pairs)
-        if key not in self._processes:
-            self._processes[key] = Process.described_by(attributes_of(pairs), self._source)
-        return self._processes[key]
+def otlp_spans(document: Any, source: Source) -> list[Span]:
+    """Raises one of `MALFORMED`."""
+    found = []
+    for batch in document["batches"] if "batches" in document else document["resourceSpans"]:
+        process = process_of(attributes_of(batch.get("resource", {}).get("attributes")), source)
+        for scope in batch.get("scopeSpans") or batch.get("instrumentationLibrarySpans") or ():
+            found += [_span(span, process) for span in scope.get("spans", ())]
+    return found
 
 
 def _span(raw: Any, process: Process) -> Span:
