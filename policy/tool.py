@@ -5,7 +5,7 @@ import inspect
 import typing
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
@@ -60,6 +60,37 @@ def without_blanks(arguments: Mapping[str, object]) -> dict[str, object]:
     }
 
 
+@dataclass(frozen=True)
+class _Signature:
+    arguments: type[BaseModel]
+    returns: object
+
+    @cached_property
+    def input_schema(self) -> dict[str, typing.Any]:
+        """Flat, with one type per parameter: strict clients refuse `anyOf`."""
+        schema = self.arguments.model_json_schema()
+        properties = {}
+        for name, described in schema["properties"].items():
+            merged = described.pop("anyOf", [{}])[0] | described
+            properties[name] = {key: value for key, value in merged.items() if key != "title" and value is not None}
+        required = {"required": schema["required"]} if "required" in schema else {}
+        return {"type": "object", "properties": properties, **required}
+
+
+@lru_cache(256)
+def _signature_of(function: Callable[..., object], skipped: int) -> _Signature:
+    """Without the first parameters, which are `self` and the `Call`."""
+    hints = typing.get_type_hints(function, include_extras=True)
+    fields: dict[str, typing.Any] = {
+        parameter.name: (hints[parameter.name], ... if parameter.default is parameter.empty else parameter.default)
+        for parameter in list(inspect.signature(function).parameters.values())[skipped:]
+    }
+    config = ConfigDict(
+        extra="forbid", coerce_numbers_to_str=True, str_max_length=MAX_ARGUMENT_CHARS, allow_inf_nan=False
+    )
+    return _Signature(create_model(function.__name__, __config__=config, **fields), hints["return"])
+
+
 ToolFunction = Callable[..., Answer[BaseModel] | Awaitable[Answer[BaseModel]]]
 
 
@@ -81,20 +112,10 @@ class Tool:
         return " ".join((self.function.__doc__ or "").split())
 
     @cached_property
-    def _hints(self) -> dict[str, object]:
-        return typing.get_type_hints(self.function, include_extras=True)
-
-    @cached_property
-    def _arguments(self) -> type[BaseModel]:
-        _, *parameters = inspect.signature(self.function).parameters.values()
-        fields: dict[str, typing.Any] = {
-            other.name: (self._hints[other.name], ... if other.default is other.empty else other.default)
-            for other in parameters
-        }
-        config = ConfigDict(
-            extra="forbid", coerce_numbers_to_str=True, str_max_length=MAX_ARGUMENT_CHARS, allow_inf_nan=False
-        )
-        return create_model(self.name, __config__=config, **fields)
+    def _signature(self) -> _Signature:
+        if inspect.ismethod(self.function):  # so that all instances of a server share it
+            return _signature_of(self.function.__func__, skipped=2)
+        return _signature_of(self.function, skipped=1)
 
     @cached_property
     def schemas(self) -> dict[str, JsonObject]:
@@ -102,28 +123,21 @@ class Tool:
         return {"inputSchema": self.input_schema(), "outputSchema": self.output_schema()}
 
     def input_schema(self) -> JsonObject:
-        """Flat, with one type per parameter: strict clients refuse `anyOf`."""
-        schema = self._arguments.model_json_schema()
-        properties = {}
-        for name, described in schema["properties"].items():
-            merged = described.pop("anyOf", [{}])[0] | described
-            properties[name] = {key: value for key, value in merged.items() if key != "title" and value is not None}
-        if self.paged:
-            properties["cursor"] = {"type": "string"}
-        required = {"required": schema["required"]} if "required" in schema else {}
-        return {"type": "object", "properties": dict(properties), **required}
+        flat = self._signature.input_schema
+        cursor = {"cursor": {"type": "string"}} if self.paged else {}
+        return flat | {"properties": flat["properties"] | cursor}
 
     def output_schema(self) -> JsonObject:
-        (data,) = typing.get_args(self._hints["return"])
+        (data,) = typing.get_args(self._signature.returns)
         return envelope_schema(data)
 
     def parse(self, arguments: Mapping[str, object]) -> dict[str, object]:
         """Typed arguments. Form-driven clients send numbers as text."""
         try:
-            return dict(self._arguments.model_validate(without_blanks(arguments)))
+            return dict(self._signature.arguments.model_validate(without_blanks(arguments)))
         except ValidationError as errors:
             problems = "; ".join(f"{error['loc'][0]}: {error['msg']}" for error in errors.errors()[:5])
-            hint = f"{self.name} takes: {', '.join(self._arguments.model_fields) or 'no arguments'}."
+            hint = f"{self.name} takes: {', '.join(self._signature.arguments.model_fields) or 'no arguments'}."
             raise InputError(f"Bad arguments. {problems}.", hint) from None
 
     async def run(self, call: Call, arguments: Mapping[str, object]) -> Answer[BaseModel]:

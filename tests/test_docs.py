@@ -1,4 +1,3 @@
-import os
 import re
 import runpy
 import shlex
@@ -10,10 +9,7 @@ import yaml
 
 from rootcall.cli.main import COMMANDS
 from rootcall.schema.config.root import Config
-from support.processes import ROOT, ROOTCALL
-
-# Large groups are run first, which keeps the slow tutorial from holding up the end of the run.
-pytestmark = pytest.mark.xdist_group("docs")
+from support.processes import ROOT, rootcall_here
 
 MANUAL = sorted((ROOT / "docs").rglob("*.md"))
 PAGES = [*sorted(ROOT.glob("*.md")), *MANUAL]
@@ -70,22 +66,21 @@ def test_the_examples_of_config_are_valid():
         Config.model_validate(config)
 
 
-def test_the_tutorial_and_the_readme_show_what_the_commands_print(tmp_path):
+def typed(command, folder):
+    piped, program, arguments = re.fullmatch(r'(?:echo "(.*)" \| )?(rootcall|python) (.+)', command).groups()
+    if program == "rootcall":
+        return rootcall_here(*shlex.split(arguments), cwd=folder, stdin=piped or "")
+    return subprocess.run([sys.executable, *shlex.split(arguments)], cwd=folder, capture_output=True, text=True)
+
+
+def test_the_tutorial_and_the_readme_show_what_the_commands_print(tmp_path, monkeypatch):
     """Installing is left to .ci/package.sh. In what a page shows, … stands for any lines."""
     (tmp_path / "lab").symlink_to(ROOT / "lab")
-    programs = f'rootcall() {{ {shlex.join(ROOTCALL)} "$@"; }}; python() {{ {shlex.quote(sys.executable)} "$@"; }}'
+    monkeypatch.setenv("COLUMNS", "80")
     steps = re.findall(r"(?m)^\$ (.+)\n((?:[^$].*\n)*)", "".join(blocks(ROOT / "docs/tutorial.md", "console")))
     printed = {}
     for command, shown in steps:
-        done = subprocess.run(
-            ["bash", "-c", f"{programs}; {command}"],
-            cwd=tmp_path,
-            env=os.environ | {"COLUMNS": "80"},
-            capture_output=True,
-            text=True,
-            timeout=180,
-            check=False,
-        )
+        done = typed(command, tmp_path)
         assert done.returncode == 0, done.stderr
         printed[command] = " ".join(done.stdout.split())
         for part in shown.split("…"):

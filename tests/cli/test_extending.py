@@ -64,7 +64,7 @@ async def test_an_outside_servers_finding_wins_by_config_alone(tmp_path):
     assert check_outcome(outcome) == []
 
 
-@pytest.mark.parametrize("damage", [('"kind": "fault"', '"kind": "odd"'), ("server.run(", "exit() or server.run(")])
+@pytest.mark.parametrize("damage", [('"kind": "fault"', '"kind": "odd"'), ("from fastmcp", "exit(); from fastmcp")])
 async def test_an_outside_scan_that_cannot_be_read_is_a_blind_spot(tmp_path, damage):
     case = small.recording(tmp_path / "case", {"metrics/all.om": small.requests("web")})
     report = (await investigated(case, servers=ceph(tmp_path, EXAMPLES["ceph_server.py"].replace(*damage)))).report

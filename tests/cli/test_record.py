@@ -7,11 +7,11 @@ import yaml
 
 from rootcall.cli.commands import record
 from rootcall.cli.investigation import run_investigation
-from rootcall.cli.simulation import recorder, scenario
 from rootcall.schema.config.root import Config
 from rootcall.schema.errors import DownError, RootcallError
 from rootcall.servers.kit.recording import Recording
 from rootcall.servers.kit.toolset import Toolset
+from support.incidents import simulated
 from support.mcp import serve
 from support.processes import rootcall_here
 from support.scripted import scripted
@@ -62,7 +62,7 @@ async def test_what_it_writes_is_read_back_and_holds_no_secret(tmp_path):
 
 
 def test_every_signal_survives_and_the_verdict_with_it(tmp_path):
-    original = recorder.record(scenario.demo_scenario(), tmp_path / "original")
+    original = simulated(tmp_path / "original")
     case = Recording(original).case
     (tmp_path / "rootcall.yaml").write_text("recording: original")
     options = {"start": case.window.start.isoformat(), "question": case.question}

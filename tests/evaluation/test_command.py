@@ -6,10 +6,9 @@ import pytest
 
 from rootcall.cli.evaluation import attempt as attempting
 from rootcall.cli.evaluation.run import Conditions
-from rootcall.cli.simulation.recorder import record
-from rootcall.cli.simulation.scenario import demo_scenario
 from rootcall.schema.config.root import Config
-from support.processes import rootcall
+from support.incidents import simulated
+from support.processes import rootcall, rootcall_here
 from support.reports import outcome
 
 pytestmark = pytest.mark.xdist_group("eval")
@@ -18,7 +17,7 @@ pytestmark = pytest.mark.xdist_group("eval")
 @pytest.fixture(scope="module")
 def suite(tmp_path_factory):
     folder = tmp_path_factory.mktemp("eval") / "mine"
-    record(demo_scenario(), folder / "deploy")
+    simulated(folder / "deploy")
     (folder / "broken").mkdir()
     (folder / "broken/case.json").write_text("{")
     labels = {
@@ -42,7 +41,7 @@ def test_a_run_is_scored_stored_and_compared(suite, tmp_path):
     assert "case.json, line 1" in broken["answer"]["error"]
 
     blind = [f"--without={signal}" for signal in ("metrics", "logs", "traces", "alerts", "cmdb")]
-    second = rootcall("eval", suite, *blind, "--against", tmp_path / "before.json")
+    second = rootcall_here("eval", suite, *blind, "--against", tmp_path / "before.json")
     assert second.returncode == 1, second.stderr
     assert "Worse: mine/deploy: was right, is undecided" in second.stdout
     assert (suite / "deploy/metrics").is_dir()

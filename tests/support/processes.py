@@ -33,10 +33,11 @@ def rootcall(*arguments, **options):
     return subprocess.run(command, capture_output=True, text=True, timeout=180, check=False, **options)
 
 
-def rootcall_here(*arguments, cwd="."):
+def rootcall_here(*arguments, cwd=".", stdin=""):
     """The command in this process, which saves a second. It has a thread, so that async tests can call it."""
     with (
         patch("sys.argv", ["rootcall", *map(str, arguments)]),
+        patch("sys.stdin", StringIO(stdin)),
         patch("rootcall.cli.main.gc"),
         patch("rootcall.cli.main.atexit"),
         chdir(cwd),
