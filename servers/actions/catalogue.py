@@ -75,16 +75,15 @@ class Catalogue:
     def entry(self, name: str, service: str | None, namespace: str | None) -> ActionEntry:
         action, driver = self.settings.declared[name], self.drivers[name]
         rules = sensitive_rules(self.settings, name, service, namespace)
-        marked: list[Sensitive | Webhook] = [*rules, *([action] if isinstance(action, Webhook) else [])]
+        webhook = action if isinstance(action, Webhook) else None
+        marked: list[Sensitive | Webhook] = [*rules, *([webhook] if webhook else [])]
         touches = sorted({touch for item in marked for touch in item.touches})
         return ActionEntry(
             name=name,
             description=driver.description,
-            service=action.service if isinstance(action, Webhook) else None,
+            service=webhook.service if webhook else None,
             parameters=dict(driver.parameters),
-            required=[
-                key for key, other in driver.parameters.items() if other.default is None and isinstance(action, Webhook)
-            ],
+            required=[key for key, parameter in driver.parameters.items() if webhook and parameter.default is None],
             risk="high" if touches else action.risk,
             touches=touches,
             impact_probes=sorted({probe for item in marked for probe in item.impact_probes}),

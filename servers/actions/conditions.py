@@ -1,18 +1,18 @@
 """Prechecks and stop conditions: one value of a JSON reply, read afresh and compared."""
 
+import asyncio
 import json
 import math
 from collections.abc import Mapping
-from typing import cast
 
 from rootcall.schema.action import Precheck
 from rootcall.schema.config.declarations import Condition
 from rootcall.schema.errors import RootcallError
 from rootcall.schema.pointer import follow
-from rootcall.servers.actions.drivers.base import checked_that
+from rootcall.servers.actions.catalogue import Catalogue
 from rootcall.servers.actions.record import Record
 from rootcall.servers.kit.http import HttpBackend
-from rootcall.servers.kit.parameters import Value, filled, filled_path
+from rootcall.servers.kit.parameters import filled, filled_path
 
 # A status word or a number. Longer text is compared, but not quoted.
 _QUOTED_CHARS = 80
@@ -24,13 +24,29 @@ def bounds_of(condition: Condition) -> str:
     return " and ".join(bounds + [f"equal to {_text(condition.equals)}"] * (condition.equals is not None))
 
 
-async def evaluate(condition: Condition, record: Record, http: Mapping[str, HttpBackend]) -> Precheck:
+async def preconditions(catalogue: Catalogue, record: Record, prechecks: bool = True) -> list[Precheck]:
+    """The declared prechecks, and that the stop condition does not hold."""
+    action = catalogue.settings.declared[record.plan.action]
+    checks = await asyncio.gather(*(_evaluate(one, record, catalogue.http) for one in action.prechecks if prechecks))
+    if action.stop_when:
+        stop = await _evaluate(action.stop_when, record, catalogue.http)
+        result = {"holds": "fails", "fails": "holds", "unknown": "unknown"}[stop.result]
+        checks.append(stop.but(name=f"No reason to stop ({stop.name})", result=result))
+    return checks
+
+
+def first_obstacle(checks: list[Precheck]) -> str | None:
+    verbs = {"fails": "failed", "unknown": "could not be read"}
+    failed = (check for check in checks if check.result != "holds")
+    return next((f'The check "{check.name}" {verbs[check.result]}: {check.detail}' for check in failed), None)
+
+
+async def _evaluate(condition: Condition, record: Record, http: Mapping[str, HttpBackend]) -> Precheck:
     """`unknown` when it cannot be read, which stops an action just as a failure does."""
-    values = cast("Mapping[str, Value]", record.values)
     try:
-        query = {name: filled(text, values) for name, text in condition.query.items()}
+        query = {name: filled(text, record.values) for name, text in condition.query.items()}
         backend = http[condition.source or record.plan.source]
-        reply = await backend.request("GET", filled_path(condition.path, values), query or None, cache=False)
+        reply = await backend.request("GET", filled_path(condition.path, record.values), query or None, cache=False)
         found = follow(reply.json(), condition.value)
     except RootcallError as error:
         return Precheck(name=condition.name, result="unknown", detail=error.message)
@@ -45,7 +61,8 @@ async def evaluate(condition: Condition, record: Record, http: Mapping[str, Http
         and (condition.equals is None or text == _text(condition.equals) or number == _number(_text(condition.equals)))
     )
     shown = text if len(text) <= _QUOTED_CHARS else "The value"
-    return checked_that(condition.name, holds, f"{shown} is {'' if holds else 'not '}{bounds_of(condition)}.")
+    detail = f"{shown} is {'' if holds else 'not '}{bounds_of(condition)}."
+    return Precheck(name=condition.name, result="holds" if holds else "fails", detail=detail)
 
 
 def _text(value: object) -> str:

@@ -125,10 +125,10 @@ class Executor:
             else:
                 return record, False, None
             others = book.acted_on(plan.target, timedelta(seconds=run.LEASE_SECONDS))
-            if busy := [record.plan.id for record in others if record.attended and record.plan.id != plan.id]:
+            if busy := [other.plan.id for other in others if other.attended and other.plan.id != plan.id]:
                 raise ConflictError(f"Plan {busy[0]} is at work on {plan.target}.", "Call again once it has ended.")
-            lease = {"runner": secrets.token_hex(8), "lease": time.time() + run.LEASE_SECONDS}
-            return book.save(record.model_copy(update=lease)), True, objection
+            leased = record.but(runner=secrets.token_hex(8), lease=time.time() + run.LEASE_SECONDS)
+            return book.save(leased), True, objection
 
         record, claimed, objection = await self._ledger.run(claim)
         if claimed:

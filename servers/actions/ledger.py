@@ -1,10 +1,8 @@
 """The durable record of every plan. What it says is written before the request that it describes is sent."""
 
-import asyncio
 import time
 from collections.abc import Callable
 from datetime import timedelta
-from typing import Self
 
 from sqlalchemy import Connection, text
 
@@ -12,6 +10,7 @@ from rootcall.files.database import Value, VersionedDatabase
 from rootcall.schema.config.actions import ActionsSettings
 from rootcall.schema.entity import Entity
 from rootcall.servers.actions.record import Record
+from rootcall.servers.kit.backends import Once
 
 # A quarter covers any review. The audit file is the lasting record.
 KEPT = timedelta(days=90)
@@ -46,14 +45,10 @@ class Book:
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-
-    @classmethod
-    def locked(cls, connection: Connection) -> Self:
         if connection.dialect.name == "postgresql":  # SQLite's transactions already take turns
             connection.exec_driver_sql("SET LOCAL lock_timeout = '15s'")
             connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '10s'")
             connection.exec_driver_sql("LOCK TABLE action_plans IN EXCLUSIVE MODE")
-        return cls(connection)
 
     def _records(self, where: str, **values: object) -> list[Record]:
         query = text(f"SELECT record FROM action_plans WHERE {where} ORDER BY changed_at DESC LIMIT {_LATEST}")
@@ -86,17 +81,12 @@ class Book:
 
 class Ledger:
     def __init__(self, settings: ActionsSettings) -> None:
-        self._folder = settings.ledger
-        self._url = settings.ledger_url.get_secret_value() if settings.ledger_url else None
-        self._database: _Database | None = None
-        self._opening = asyncio.Lock()
+        url = settings.ledger_url.get_secret_value() if settings.ledger_url else None
+        self._database = Once(lambda: _Database.open(settings.ledger, url))
 
     async def run(self, work: Callable[[Book], Value]) -> Value:
-        async with self._opening:
-            if self._database is None:
-                self._database = await asyncio.to_thread(_Database.open, self._folder, self._url)
-        return await self._database.run(lambda connection: work(Book.locked(connection)))
+        return await (await self._database.get()).run(lambda connection: work(Book(connection)))
 
     def close(self) -> None:
-        if self._database:
-            self._database.close()
+        if self._database.value:
+            self._database.value.close()

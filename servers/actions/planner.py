@@ -1,6 +1,5 @@
 """An order becomes a plan: its exact steps, its prechecks, a dry run, and who must approve. Nothing is changed."""
 
-import asyncio
 from datetime import UTC, datetime
 
 from rootcall.policy.call import Call
@@ -8,7 +7,7 @@ from rootcall.policy.shorten import shorten_text
 from rootcall.schema.action import Plan, Precheck
 from rootcall.schema.errors import RootcallError
 from rootcall.servers.actions.catalogue import Catalogue
-from rootcall.servers.actions.conditions import bounds_of, evaluate
+from rootcall.servers.actions.conditions import bounds_of, first_obstacle, preconditions
 from rootcall.servers.actions.drivers.base import Order
 from rootcall.servers.actions.ledger import Ledger
 from rootcall.servers.actions.record import Record, digest_of
@@ -43,7 +42,7 @@ async def make_plan(
         source=draft.source,
         parameters={key: text_of(value) for key, value in values.items()},
         reason=reason,
-        steps=list(draft.steps),
+        steps=draft.steps,
         undo=draft.undo,
         cautions=cautions,
         batches=draft.batches,
@@ -64,7 +63,7 @@ async def make_plan(
     checks = [*draft.prechecks, *await preconditions(catalogue, record)]
     if all(check.result == "holds" for check in checks):
         checks += await _dry_run(catalogue, record)
-    checks = [check.model_copy(update={"detail": quotable(check.detail, call)}) for check in checks]
+    checks = [check.but(detail=quotable(check.detail, call)) for check in checks]
     obstacle = first_obstacle(checks)
     record = record.advanced(
         prechecks=checks,
@@ -74,23 +73,6 @@ async def make_plan(
     )
     sealed = record.advanced(digest=digest_of(record.model_dump_json()))
     return await ledger.run(lambda book: book.add(sealed))
-
-
-async def preconditions(catalogue: Catalogue, record: Record, prechecks: bool = True) -> list[Precheck]:
-    """The declared prechecks, and that the stop condition does not hold."""
-    action = catalogue.settings.declared[record.plan.action]
-    checks = await asyncio.gather(*(evaluate(other, record, catalogue.http) for other in action.prechecks if prechecks))
-    if action.stop_when:
-        stop = await evaluate(action.stop_when, record, catalogue.http)
-        result = {"holds": "fails", "fails": "holds", "unknown": "unknown"}[stop.result]
-        checks.append(stop.model_copy(update={"name": f"No reason to stop ({stop.name})", "result": result}))
-    return checks
-
-
-def first_obstacle(checks: list[Precheck]) -> str | None:
-    verbs = {"fails": "failed", "unknown": "could not be read"}
-    failed = (check for check in checks if check.result != "holds")
-    return next((f'The check "{other.name}" {verbs[other.result]}: {other.detail}' for other in failed), None)
 
 
 async def _dry_run(catalogue: Catalogue, record: Record) -> list[Precheck]:

@@ -3,14 +3,13 @@
 import hashlib
 import time
 from datetime import UTC, datetime
-from typing import Self
+from typing import Any, Self
 
 import orjson
 from pydantic import Field
 
 from rootcall.schema.action import BUSY, Plan
 from rootcall.schema.base import Model
-from rootcall.schema.envelope import JsonObject
 
 
 def digest_of(value: object) -> str:
@@ -20,15 +19,15 @@ def digest_of(value: object) -> str:
 class Record(Model):
     plan: Plan
     declaration: str  # a digest of the config that it was planned under
-    values: JsonObject = Field(default_factory=dict)  # for its requests and conditions
-    work: JsonObject = Field(default_factory=dict)  # the driver's own
+    values: dict[str, str | int | float | bool] = Field(default_factory=dict)  # for its requests and conditions
+    work: dict[str, Any] = Field(default_factory=dict)  # the driver's own
 
     runner: str | None = None  # who is carrying it out
     lease: float = 0  # and until when, unless they renew it
     pending: str | None = None  # set from just before a request is sent until its fate is known
 
     def advanced(self, **progress: object) -> Self:
-        return self.model_copy(update={"plan": self.plan.model_copy(update=progress)})
+        return self.but(plan=self.plan.but(**progress))
 
     @property
     def current(self) -> Plan:

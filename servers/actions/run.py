@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -18,9 +17,10 @@ from rootcall.schema.errors import (
     UnauthorisedError,
 )
 from rootcall.servers.actions.catalogue import Catalogue
+from rootcall.servers.actions.conditions import first_obstacle, preconditions
 from rootcall.servers.actions.drivers.base import Fate
 from rootcall.servers.actions.ledger import Book, Ledger
-from rootcall.servers.actions.planner import first_obstacle, preconditions, quotable
+from rootcall.servers.actions.planner import quotable
 from rootcall.servers.actions.record import Record
 
 logger = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ class Run:
             while self._record.plan.state in BUSY and not self._halt.is_set():
                 await self._advance(objection)
             if self._record.plan.state in BUSY:
-                await self._write(lambda record: record.model_copy(update={"runner": None, "lease": time.time()}))
+                await self._write(runner=None, lease=time.time())
         except _SupersededError:
             pass
         except RootcallError as error:  # the ledger's own; as after a crash, the next call resumes
@@ -74,7 +74,7 @@ class Run:
         if fate == "unknown":
             return await self._finish("unknown", self._record.plan.outcome or "Rootcall stopped while sending it.")
         if fate == "absent" and self._record.pending is not None:
-            await self._write(lambda record: record.model_copy(update={"pending": None}))
+            await self._write(pending=None)
         doubt: PlanState | None = "unknown" if fate == "repeatable" else None
         if self._attempts >= _ATTEMPTS:
             return await self._finish(doubt or "failed", self._record.plan.outcome or "")
@@ -87,7 +87,7 @@ class Run:
             said = quotable(f"{error.message} {error.hint}", self._call)
             if not doubt and (self._record.pending is None or _refused(error)):
                 return await self._finish("failed", said)
-            await self._write(lambda record: record.advanced(outcome=said))
+            await self._write(plan=self._record.plan.but(outcome=said))
             return await asyncio.sleep(_SETTLE_SECONDS * self._attempts)
         return await self._succeed()
 
@@ -109,7 +109,7 @@ class Run:
         return obstacle and quotable(obstacle, self._call)
 
     async def _announce(self, note: str) -> None:
-        await self._write(lambda record: record.model_copy(update={"pending": note}))
+        await self._write(pending=note)
 
     async def _succeed(self) -> None:
         plan, self._attempts = self._record.plan, 0
@@ -117,8 +117,7 @@ class Run:
             return await self._finish("reverted", None)
         if plan.batches_done + 1 == plan.batches:
             return await self._finish("done", None, batches_done=plan.batches)
-        progress = {"batches_done": plan.batches_done + 1, "outcome": None}
-        await self._write(lambda record: record.advanced(**progress).model_copy(update={"pending": None}))
+        await self._write(plan=plan.but(batches_done=plan.batches_done + 1, outcome=None), pending=None)
         if batch := getattr(self._catalogue.settings.declared[plan.action], "batch", None):
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._halt.wait(), batch.pause.total_seconds())
@@ -129,20 +128,20 @@ class Run:
             outcome = f"Request {self._record.mark} may or may not have been applied; check by hand. {outcome}"
         elif self._record.undoing and state != "reverted":
             state = "revert_failed"
-        ending = {"state": state, "outcome": outcome, "finished_at": datetime.now(UTC), **progress}
-        await self._write(lambda record: record.advanced(**ending).model_copy(update={"pending": None}))
+        ended = self._record.plan.but(state=state, outcome=outcome, finished_at=datetime.now(UTC), **progress)
+        await self._write(plan=ended, pending=None)
 
-    async def _write(self, change: Callable[[Record], Record]) -> None:
-        self._record = await self._fenced(change)
+    async def _write(self, **changes: object) -> None:
+        self._record = await self._fenced(**changes)
 
-    async def _fenced(self, change: Callable[[Record], Record]) -> Record:
-        """A process that was paused past its lease learns so here, before it sends anything."""
+    async def _fenced(self, **changes: object) -> Record:
+        """Stores the changes and renews the lease. A process that has lost its lease learns so before it sends."""
 
         def work(book: Book) -> Record:
             stored = book.find(self._record.plan.id)
             if stored is None or stored.runner != self._runner:
                 raise _SupersededError
-            return book.save(change(stored.model_copy(update={"lease": time.time() + LEASE_SECONDS})))
+            return book.save(stored.but(lease=time.time() + LEASE_SECONDS).but(**changes))
 
         return await self._ledger.run(work)
 
@@ -150,4 +149,4 @@ class Run:
         while True:
             await asyncio.sleep(LEASE_SECONDS / 4)
             with suppress(RootcallError, _SupersededError):
-                await self._fenced(lambda record: record)
+                await self._fenced()

@@ -8,6 +8,7 @@ from rootcall.servers.kit.toolset import Toolset
 def build(config: Config) -> Toolset:
     if not config.actions.declared:
         return Toolset("actions", "", [])
+    # These load SQLAlchemy, which only those who declare an action should wait for.
     from rootcall.servers.actions.doctor import examine
     from rootcall.servers.actions.tools import Actions
 

@@ -62,25 +62,9 @@ class Actions:
         self.catalogue.refuse_forbidden(name, service, namespace)
         entry = self.catalogue.entry(name, service, namespace)
         values = values_of(entry.parameters, parameters, call, entry.parameters.keys() - entry.required)
-        order = Order(
-            call.scope,
-            partial(self.catalogue.permits, call.scope, name),
-            service,
-            namespace,
-            cluster,
-            environment,
-            values,
-        )
-        asked = [
-            call.caller.name,
-            key or secrets.token_hex(),
-            name,
-            service,
-            namespace,
-            cluster,
-            environment,
-            parameters,
-        ]
+        where = (service, namespace, cluster, environment)
+        order = Order(call.scope, partial(self.catalogue.permits, call.scope, name), *where, values)
+        asked = [call.caller.name, key or secrets.token_hex(), name, *where, parameters]
         plan_id = f"p{digest_of(asked)[:20]}"
         record = await self.ledger.run(lambda book: book.find(plan_id))
         record = record or await make_plan(self.catalogue, self.ledger, call, plan_id, name, order, reason)
@@ -128,11 +112,10 @@ class Actions:
             said = "It was applied; check that the symptom ends."
         elif plan.batches > 1 and plan.started_at:
             said = f"{plan.batches_done} of {plan.batches} batches done. {said}"
-        warnings = [
-            f"Call {'revert' if plan.state == 'reverting' else 'execute'}_action again to wait, or to resume it."
-        ]
+        tool = "revert_action" if plan.state == "reverting" else "execute_action"
+        warnings = [f"Call {tool} again to wait, or to resume it."] if plan.state in BUSY else []
         summary = f"{plan.action} {plan.target}: {plan.state}. {said}".strip()
-        return Answer(summary, PlanResult(plan=plan), plan.source, warnings=warnings * (plan.state in BUSY))
+        return Answer(summary, PlanResult(plan=plan), plan.source, warnings=warnings)
 
     async def close(self) -> None:
         await self._executor.close()

@@ -1,6 +1,6 @@
 """What the planner and the runner need of each kind of action."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeVar
 
@@ -50,18 +50,23 @@ class Order:
         return fitting[0]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Draft:
+    """A driver's part of a plan."""
+
     target: Entity
     source: str
-    steps: Sequence[str]
+    steps: list[str] = field(default_factory=list)
     work: JsonObject = field(default_factory=dict)
     undo: str | None = None
-    prechecks: Sequence[Precheck] = ()
-    cautions: Sequence[str] = ()
+    prechecks: list[Precheck] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
     batches: int = 1
     batch_size: int | None = None
     parameters: Mapping[str, Value] | None = None  # when the driver resolved those of the order
+
+    def check(self, name: str, holds: bool, detail: str) -> None:
+        self.prechecks.append(Precheck(name=name, result="holds" if holds else "fails", detail=detail))
 
 
 class Driver(Protocol):
@@ -73,6 +78,7 @@ class Driver(Protocol):
 
     async def dry_run(self, record: Record) -> str | None:
         """What the back end said, or None if it has no dry run. Raises if it refused."""
+        return None
 
     async def perform(self, record: Record, announce: Announce) -> None:
         """The next batch, or the undo."""
@@ -84,7 +90,3 @@ def batches_for(items: int, size: int) -> int:
     if (count := -(-items // size)) > MAX_BATCHES:
         raise TooLargeError(f"That takes more than {MAX_BATCHES} batches.", "Ask for less, or raise batch.size.")
     return count
-
-
-def checked_that(name: str, holds: bool, detail: str) -> Precheck:
-    return Precheck(name=name, result="holds" if holds else "fails", detail=detail)

@@ -6,7 +6,6 @@ from typing import Any
 
 from rootcall.policy.scope import Scope
 from rootcall.schema.errors import BadReplyError, InputError, NotFoundError
-from rootcall.servers.actions.record import digest_of
 from rootcall.servers.kit.apiserver import ApiServer, checked
 from rootcall.servers.kit.http import Parameters
 
@@ -16,7 +15,7 @@ KINDS = ("Deployment", "StatefulSet", "DaemonSet")
 RESTARTED_AT = "kubectl.kubernetes.io/restartedAt"
 
 
-def normal(template: Raw) -> Raw:
+def _normalised(template: Raw) -> Raw:
     """A pod template without what a controller adds to its copy."""
     metadata = dict(template.get("metadata") or {})
     metadata["labels"] = {key: value for key, value in metadata.get("labels", {}).items() if key != "pod-template-hash"}
@@ -26,19 +25,16 @@ def normal(template: Raw) -> Raw:
 @dataclass(frozen=True)
 class Workload:
     kind: str
-    raw: Raw
-
-    @property
-    def metadata(self) -> Raw:
-        return dict(self.raw["metadata"])
-
-    @property
-    def spec(self) -> Raw:
-        return dict(self.raw["spec"])
+    metadata: Raw
+    spec: Raw
 
     @property
     def template(self) -> Raw:
-        return normal(self.spec["template"])
+        return _normalised(self.spec["template"])
+
+    @property
+    def annotations(self) -> Raw:
+        return dict(self.metadata.get("annotations", {}))
 
     @property
     def path(self) -> str:
@@ -53,10 +49,6 @@ class Revision:
     number: int
     created: str
     template: Raw
-
-    @property
-    def digest(self) -> str:
-        return digest_of(self.template)
 
 
 def _collection(kind: str, namespace: str | None, group: str = "apps/v1") -> str:
@@ -81,7 +73,7 @@ class Cluster(ApiServer):
         selector = {"fieldSelector": f"metadata.name={checked(name)}"}
         lists = await asyncio.gather(*(self._items(path, selector) for _, path in asked))
         found = [
-            Workload(kind, item)
+            Workload(kind, item["metadata"], item["spec"])
             for (kind, _), items in zip(asked, lists, strict=True)
             for item in items
             if scope.namespaces.permits(item["metadata"]["namespace"])
@@ -94,7 +86,8 @@ class Cluster(ApiServer):
         return found[0]
 
     async def read(self, kind: str, path: str) -> Workload:
-        return Workload(kind, (await self.get(path, cache=False)).json())
+        item = (await self.get(path, cache=False)).json()
+        return Workload(kind, item["metadata"], item["spec"])
 
     async def revisions(self, workload: Workload) -> list[Revision]:
         """Newest first."""
@@ -105,7 +98,7 @@ class Cluster(ApiServer):
             metadata = item["metadata"]
             if any(owner["uid"] == workload.metadata["uid"] for owner in metadata.get("ownerReferences", [])):
                 noted = metadata.get("annotations", {}).get("deployment.kubernetes.io/revision", 0)
-                template = normal(item.get("data", item)["spec"]["template"])
+                template = _normalised(item.get("data", item)["spec"]["template"])
                 found.append(Revision(int(item.get("revision", noted)), metadata["creationTimestamp"], template))
         return sorted(found, key=lambda revision: -revision.number)
 

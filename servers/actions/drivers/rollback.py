@@ -1,18 +1,16 @@
 """Going back to an earlier pod template, as `kubectl rollout undo` does it."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from typing import Any
 
 from rootcall.schema.config.probes import Parameter
 from rootcall.schema.errors import NotFoundError
-from rootcall.servers.actions.drivers.base import Draft, Order, checked_that
+from rootcall.servers.actions.drivers.base import Draft, Order
 from rootcall.servers.actions.drivers.cluster import RESTARTED_AT, Cluster, Raw, Workload
 from rootcall.servers.actions.drivers.workload import (
     ChangedError,
     WorkloadDriver,
+    add_rollout,
     expect_template,
-    rolled_out,
     sync_cautions,
 )
 from rootcall.servers.actions.record import Record, digest_of
@@ -26,9 +24,9 @@ class RollbackDriver(WorkloadDriver):
     description = "Put a workload's pod template back to an earlier revision. ConfigMaps and data stay as they are."
     parameters: Mapping[str, Parameter] = {"revision": _REVISION}
 
-    async def _draft(self, draft: Draft, order: Order, cluster: Cluster, workload: Workload) -> Draft:
+    async def _fill(self, draft: Draft, order: Order, cluster: Cluster, workload: Workload) -> None:
         revisions, running = await cluster.revisions(workload), digest_of(workload.template)
-        current = next((revision for revision in revisions if revision.digest == running), None)
+        current = next((revision for revision in revisions if digest_of(revision.template) == running), None)
         asked = order.values.get("revision")
         # A restart makes a revision too, and going back to the one before it would change nothing.
         differing = (revision for revision in revisions if any(_changes(workload.template, revision.template)))
@@ -39,32 +37,27 @@ class RollbackDriver(WorkloadDriver):
             raise NotFoundError(f"{workload} has {missing}.", f"The revisions that it keeps: {kept}.")
         changes = sorted(_changes(workload.template, wanted.template), key=lambda text: (".image: " not in text, text))
         changes[_SHOWN:] = [f"{len(changes) - _SHOWN} more field(s) change."] if len(changes) > _SHOWN else []
-        cautions = sync_cautions(workload)
-        if current and wanted.created > current.created:
-            cautions.append(f"Revision {wanted.number} is newer than what runs: it may be one that was rolled back.")
-        if "meta.helm.sh/release-name" in workload.metadata.get("annotations", {}):
-            cautions.append("Its Helm release stays as it is, so the next upgrade will undo this.")
         start = f" from revision {current.number}" if current else ""
-        draft = replace(
-            draft,
-            parameters={"revision": wanted.number},
-            steps=[f"Roll {workload} back{start} to revision {wanted.number}.", *changes],
-            undo=f"Return to what is now revision {current.number}." if current else None,
-            work=draft.work | {"from": running, "to": wanted.digest},
-            prechecks=[
-                checked_that("It is a change", bool(changes), f"The templates {'differ' if changes else 'match'}.")
-            ],
-            cautions=cautions,
-        )
-        return rolled_out(draft, workload)
+        draft.parameters = {"revision": wanted.number}
+        draft.steps += [f"Roll {workload} back{start} to revision {wanted.number}.", *changes]
+        draft.undo = f"Return to what is now revision {current.number}." if current else None
+        draft.work |= {"from": running, "to": digest_of(wanted.template)}
+        draft.check("It is a change", bool(changes), f"The templates {'differ' if changes else 'match'}.")
+        draft.cautions += sync_cautions(workload)
+        if current and wanted.created > current.created:
+            caution = f"Revision {wanted.number} is newer than what runs: it may be one that was rolled back."
+            draft.cautions.append(caution)
+        if "meta.helm.sh/release-name" in workload.annotations:
+            draft.cautions.append("Its Helm release stays as it is, so the next upgrade will undo this.")
+        add_rollout(draft, workload)
 
-    async def _spec(self, record: Record, work: Mapping[str, Any], cluster: Cluster, workload: Workload) -> Raw:
+    async def _spec(self, record: Record, cluster: Cluster, workload: Workload) -> Raw:
         # Found by content: a revision's number changes when it is used again. The template may hold secrets, so
         # the ledger has only its digest.
-        before, after = (work["to"], work["from"]) if record.undoing else (work["from"], work["to"])
-        expect_template(workload, before)
+        before, after = ("to", "from") if record.undoing else ("from", "to")
+        expect_template(workload, record.work[before])
         for revision in await cluster.revisions(workload):
-            if revision.digest == after:
+            if digest_of(revision.template) == record.work[after]:
                 return {"template": revision.template | {"$patch": "replace"}}
         raise ChangedError(workload, "it no longer keeps that revision")
 

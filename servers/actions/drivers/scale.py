@@ -1,14 +1,12 @@
 """Changing a workload's replicas, a batch at a time."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
 
 from rootcall.schema.config.declarations import Scale
 from rootcall.schema.config.kubernetes import KubernetesSource
 from rootcall.schema.config.probes import Parameter
 from rootcall.schema.errors import InputError
-from rootcall.servers.actions.drivers.base import Draft, Order, batches_for, checked_that
+from rootcall.servers.actions.drivers.base import Draft, Order, batches_for
 from rootcall.servers.actions.drivers.cluster import Cluster, Raw, Workload
 from rootcall.servers.actions.drivers.workload import ChangedError, WorkloadDriver, sync_cautions
 from rootcall.servers.actions.record import Record
@@ -26,7 +24,7 @@ class ScaleDriver(WorkloadDriver):
             "add": Parameter(type="integer", minimum=-most, maximum=most),
         }
 
-    async def _draft(self, draft: Draft, order: Order, cluster: Cluster, workload: Workload) -> Draft:
+    async def _fill(self, draft: Draft, order: Order, cluster: Cluster, workload: Workload) -> None:
         if workload.kind == "DaemonSet":
             raise InputError(f"{workload} has one pod a node, and cannot be scaled.", "Restart it, or roll it back.")
         if len(order.values) > 1:
@@ -39,28 +37,22 @@ class ScaleDriver(WorkloadDriver):
         ladder = [*(now + stride * step for step in range(batches_for(abs(wanted - now), size))), wanted]
         autoscaler = await cluster.autoscaler(workload)
         overruled = f"The HorizontalPodAutoscaler {autoscaler} would undo it. Change its bounds instead."
-        return replace(
-            draft,
-            parameters={"replicas": wanted},
-            steps=[f"Scale {workload} from {now} to {wanted} replicas{f', {size} at a time' if batch else ''}."],
-            undo=f"Scale it back to {now}.",
-            work=draft.work | {"ladder": [*ladder]},
-            prechecks=[
-                checked_that("It is a change", wanted != now, f"It has {now} replicas."),
-                checked_that("Within bounds", least <= wanted <= most, f"{wanted}; {least} to {most} are allowed."),
-                checked_that("No autoscaler", not autoscaler, overruled if autoscaler else "None targets it."),
-            ],
-            cautions=[
-                *["It takes capacity away."] * (wanted < now),
-                *["Someone scaled it to 0, perhaps on purpose."] * (now == 0),
-                *sync_cautions(workload),
-            ],
-            batches=len(ladder) - 1,
-            batch_size=batch.size if batch else None,
-        )
+        draft.parameters = {"replicas": wanted}
+        draft.steps.append(f"Scale {workload} from {now} to {wanted} replicas{f', {size} at a time' if batch else ''}.")
+        draft.undo = f"Scale it back to {now}."
+        draft.work["ladder"] = [*ladder]
+        draft.batches, draft.batch_size = len(ladder) - 1, batch.size if batch else None
+        draft.check("It is a change", wanted != now, f"It has {now} replicas.")
+        draft.check("Within bounds", least <= wanted <= most, f"{wanted}; {least} to {most} are allowed.")
+        draft.check("No autoscaler", not autoscaler, overruled if autoscaler else "None targets it.")
+        if wanted < now:
+            draft.cautions.append("It takes capacity away.")
+        if now == 0:
+            draft.cautions.append("Someone scaled it to 0, perhaps on purpose.")
+        draft.cautions += sync_cautions(workload)
 
-    async def _spec(self, record: Record, work: Mapping[str, Any], cluster: Cluster, workload: Workload) -> Raw:
-        ladder, done = work["ladder"], record.plan.batches_done
+    async def _spec(self, record: Record, cluster: Cluster, workload: Workload) -> Raw:
+        ladder, done = record.work["ladder"], record.plan.batches_done
         if workload.spec["replicas"] != ladder[done]:
             raise ChangedError(workload, f"it has {workload.spec['replicas']} replicas, not {ladder[done]}")
         return {"replicas": ladder[0 if record.undoing else done + 1]}

@@ -12,21 +12,21 @@ from rootcall.schema.config.probes import Parameter
 from rootcall.schema.entity import Entity
 from rootcall.schema.errors import BadReplyError, InputError, NotFoundError
 from rootcall.schema.times import parse_duration
-from rootcall.servers.actions.drivers.base import Announce, Draft, Fate, Order, checked_that
+from rootcall.servers.actions.drivers.base import Announce, Draft, Driver, Fate, Order
 from rootcall.servers.actions.record import Record
-from rootcall.servers.kit.http import HttpBackend, Parameters
+from rootcall.servers.kit.http import HttpBackend
 
 _USUAL = timedelta(hours=1)
 
 
-class SilenceDriver:
+class SilenceDriver(Driver):
     description = "Silence a firing alert for one service, for a while. It fixes nothing."
 
     def __init__(
         self, sources: Mapping[str, AlertmanagerSource], http: Mapping[str, HttpBackend], own: Silence
     ) -> None:
         self._sources, self._http, self._longest = sources, http, own.max_duration
-        self.parameters: Mapping[str, Parameter] = {
+        self.parameters = {
             "alert": Parameter(description="Its name, unless only one fires for the service"),
             "duration": Parameter(description=f"Such as 30m; at most {own.max_duration}"),
         }
@@ -40,9 +40,7 @@ class SilenceDriver:
         if not (alert or order.service):
             raise InputError("A silence needs an alert or a service.", "Give the parameter alert.")
         groups: dict[str, tuple[Entity, dict[str, str], list[Any]]] = {}
-        for item in await self._list(
-            name, "/api/v2/alerts", {"filter": _selector("alertname", alert)} if alert else {}
-        ):
+        for item in await self._list(name, "alerts", alert):
             target, matchers = _subject(item["labels"], source)
             meant = (
                 (not order.service or (target.kind, target.name) == ("service", order.service))
@@ -61,30 +59,21 @@ class SilenceDriver:
         ((target, matchers, alerts),) = groups.values()
         loud = sum(not alert["status"]["silencedBy"] for alert in alerts)
         shown = ", ".join(_selector(label, value) for label, value in matchers.items() if value)
-        return Draft(
-            target,
-            name,
-            [f"Silence {{{shown}}} for {duration}."],
-            work={"matchers": dict(matchers), "seconds": duration.total_seconds()},
-            undo="End the silence.",
-            prechecks=[checked_that("It is not silenced yet", loud > 0, f"It would silence {loud} firing alert(s).")],
-            parameters={"alert": matchers["alertname"], "duration": f"{duration.total_seconds():.0f}s"},
-        )
-
-    async def dry_run(self, record: Record) -> None:
-        return None
+        draft = Draft(target, name, [f"Silence {{{shown}}} for {duration}."], undo="End the silence.")
+        draft.parameters = {"alert": matchers["alertname"], "duration": f"{duration.total_seconds():.0f}s"}
+        draft.work = {"matchers": dict(matchers), "seconds": duration.total_seconds()}
+        draft.check("It is not silenced yet", loud > 0, f"It would silence {loud} firing alert(s).")
+        return draft
 
     async def perform(self, record: Record, announce: Announce) -> None:
-        plan, http = record.plan, self._http[record.plan.source]
+        plan, work, http = record.plan, record.work, self._http[record.plan.source]
         if record.undoing:
             for silence in filter(_active, await self._own(record)):
+                path = f"/api/v2/silence/{quote(silence['id'], safe='')}"
                 await announce(record.mark)
-                await http.request(
-                    "DELETE", f"/api/v2/silence/{quote(silence['id'], safe='')}", cache=False, retry=False
-                )
+                await http.request("DELETE", path, cache=False, retry=False)
             return
         now = datetime.now(UTC)
-        work: Mapping[str, Any] = record.work
         body = {
             "matchers": [{"name": name, "value": value, "isRegex": False} for name, value in work["matchers"].items()],
             "startsAt": now.isoformat(),
@@ -100,12 +89,12 @@ class SilenceDriver:
         return "applied" if (not any(map(_active, own)) if record.undoing else own) else "absent"
 
     async def _own(self, record: Record) -> list[Any]:
-        selector = {"filter": _selector("alertname", record.plan.parameters["alert"])}
-        silences = await self._list(record.plan.source, "/api/v2/silences", selector)
+        silences = await self._list(record.plan.source, "silences", record.plan.parameters["alert"])
         return [silence for silence in silences if silence["comment"].startswith(f"Rootcall plan {record.plan.id}.")]
 
-    async def _list(self, source: str, path: str, parameters: Parameters) -> list[Any]:
-        found = (await self._http[source].request("GET", path, parameters, cache=False)).json()
+    async def _list(self, source: str, what: str, alert: object) -> list[Any]:
+        selector = {} if alert is None else {"filter": _selector("alertname", alert)}
+        found = (await self._http[source].request("GET", f"/api/v2/{what}", selector, cache=False)).json()
         if not isinstance(found, list):
             raise BadReplyError("The reply is not Alertmanager's.", "Check the source's url.")
         return found
@@ -129,10 +118,11 @@ def _subject(labels: Mapping[str, str], source: AlertmanagerSource) -> tuple[Ent
         service = matchers[label] = labels.get(label, "")
         if service:
             break
-    environment = matchers["environment"] or matchers["env"] or source.environment
-    place = {
-        "namespace": namespace or None,
-        "cluster": matchers["cluster"] or source.cluster,
-        "environment": environment,
-    }
-    return Entity(name=service or alert, kind="service" if service else "other", **place), matchers
+    target = Entity(
+        name=service or alert,
+        kind="service" if service else "other",
+        namespace=namespace or None,
+        cluster=matchers["cluster"] or source.cluster,
+        environment=matchers["environment"] or matchers["env"] or source.environment,
+    )
+    return target, matchers

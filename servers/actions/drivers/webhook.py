@@ -9,10 +9,10 @@ from pydantic import JsonValue
 from rootcall.policy.http_client import Reply
 from rootcall.schema.config.actions import WebhookSource
 from rootcall.schema.config.declarations import Request, Webhook
-from rootcall.schema.config.probes import HTTP_PARAMETER, Parameter
+from rootcall.schema.config.probes import HTTP_PARAMETER
 from rootcall.schema.entity import Entity
 from rootcall.schema.errors import InputError
-from rootcall.servers.actions.drivers.base import Announce, Draft, Fate, Order, batches_for
+from rootcall.servers.actions.drivers.base import Announce, Draft, Driver, Fate, Order, batches_for
 from rootcall.servers.actions.record import Record
 from rootcall.servers.kit.http import HttpBackend
 from rootcall.servers.kit.parameters import Value, filled, filled_path, plain
@@ -21,14 +21,12 @@ from rootcall.servers.kit.parameters import Value, filled, filled_path, plain
 _QUOTED_BYTES = 16_000
 
 
-class WebhookDriver:
+class WebhookDriver(Driver):
     def __init__(
         self, name: str, webhook: Webhook, source: WebhookSource, http: Mapping[str, HttpBackend], executes: bool
     ) -> None:
-        self._executes = executes
-        self._name, self._webhook, self._source, self._http = name, webhook, source, http
-        self.description = webhook.description
-        self.parameters: Mapping[str, Parameter] = webhook.parameters
+        self._name, self._webhook, self._source, self._http, self._executes = name, webhook, source, http, executes
+        self.description, self.parameters = webhook.description, webhook.parameters
 
     async def draft(self, order: Order) -> Draft:
         webhook, batch = self._webhook, self._webhook.batch
@@ -36,27 +34,25 @@ class WebhookDriver:
         service = self._settled("service", webhook.service, order.service)
         namespace = self._settled("namespace", webhook.namespace, order.namespace)
         place = {"namespace": namespace, "cluster": self._source.cluster, "environment": self._source.environment}
-        target = Entity(name=service or self._name, kind="service" if service else "other", **place)
+        draft = Draft(
+            Entity(name=service or self._name, kind="service" if service else "other", **place), webhook.source
+        )
         values = {name: plain(value) for name, value in order.values.items()}
         values |= {"service": service or "", "namespace": namespace or ""}
-        batches, steps, whole = 1, [], {}
+        total = cast("int", values[batch.total]) if batch else 1
         if batch:
-            total = cast("int", values[batch.total])
             if total < 1:
                 raise InputError(f"{batch.total} must be at least 1.", "Say how many items to work on.")
-            batches, whole = batches_for(total, batch.size), {"batch_size": total, "batch_offset": 0}
-            values |= {"batch_size": min(total, batch.size), "batch_offset": 0}
+            draft.batches, draft.batch_size = batches_for(total, batch.size), batch.size
+        draft.steps.append(self._described(webhook.request, self._batched(values, done=0)))
+        if batch and draft.batches > 1:
             pause = f"{batch.pause.total_seconds():g} s"
-            steps = [f"That is the first of {batches} batches, {pause} apart, for {total} in all."] * (batches > 1)
-        return Draft(
-            target,
-            webhook.source,
-            [self._described(webhook.request, values), *steps],
-            undo=self._described(webhook.undo, values | whole) if webhook.undo else None,
-            cautions=[] if webhook.dry_run else ["It declares no dry run."] * (webhook.risk != "low"),
-            batches=batches,
-            batch_size=batch.size if batch else None,
-        )
+            draft.steps.append(f"That is the first of {draft.batches} batches, {pause} apart, for {total} in all.")
+        if webhook.undo:
+            draft.undo = self._described(webhook.undo, self._batched(values, draft.batches, undoing=True))
+        if not webhook.dry_run and webhook.risk != "low":
+            draft.cautions.append("It declares no dry run.")
+        return draft
 
     def _settled(self, name: str, declared: str | None, given: str | None) -> str | None:
         """A name that no request uses is dropped, or a caller could pass any that is in their scope."""
@@ -84,13 +80,17 @@ class WebhookDriver:
     async def fate(self, record: Record) -> Fate:
         return "repeatable" if self._webhook.idempotent else "unknown"
 
+    def _batched(self, values: Mapping[str, Value], done: int, undoing: bool = False) -> Mapping[str, Value]:
+        """With the size and offset of the batch that follows `done` others. An undo covers all of those at once."""
+        if (batch := self._webhook.batch) is None:
+            return values
+        total = cast("int", values[batch.total])
+        covered = min(total, done * batch.size)
+        size, offset = (covered, 0) if undoing else (min(batch.size, total - covered), covered)
+        return {**values, "batch_size": size, "batch_offset": offset}
+
     async def _send(self, request: Request, record: Record, key: str) -> Reply:
-        values = cast("dict[str, Value]", dict(record.values))
-        if batch := self._webhook.batch:
-            total = cast("int", values[batch.total])
-            done = min(total, record.plan.batches_done * batch.size)
-            size, offset = (done, 0) if record.undoing else (min(batch.size, total - done), done)
-            values |= {"batch_size": size, "batch_offset": offset}
+        values = self._batched(record.values, record.plan.batches_done, record.undoing)
         return await self._http[request.source or self._webhook.source].request(
             request.method,
             filled_path(request.path, values),

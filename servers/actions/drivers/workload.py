@@ -1,17 +1,14 @@
 """What restarting, scaling and rolling back share: a patch that applies once, and only to what was planned on."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
 
 import tenacity
 
-from rootcall.schema.action import Precheck
 from rootcall.schema.config.kubernetes import KubernetesSource
 from rootcall.schema.config.probes import Parameter
 from rootcall.schema.entity import Entity
 from rootcall.schema.errors import ConflictError, InputError
-from rootcall.servers.actions.drivers.base import Announce, Draft, Fate, Order, checked_that
+from rootcall.servers.actions.drivers.base import Announce, Draft, Fate, Order
 from rootcall.servers.actions.drivers.cluster import Cluster, Raw, Workload
 from rootcall.servers.actions.record import Record, digest_of
 
@@ -39,10 +36,11 @@ class WorkloadDriver:
     def __init__(self, sources: Mapping[str, KubernetesSource], clusters: Mapping[str, Cluster]) -> None:
         self._sources, self._clusters = sources, clusters
 
-    async def _draft(self, draft: Draft, order: Order, cluster: Cluster, workload: Workload) -> Draft:
+    async def _fill(self, draft: Draft, order: Order, cluster: Cluster, workload: Workload) -> None:
+        """Adds the action's own steps, checks and work to the draft."""
         raise NotImplementedError
 
-    async def _spec(self, record: Record, work: Mapping[str, Any], cluster: Cluster, workload: Workload) -> Raw:
+    async def _spec(self, record: Record, cluster: Cluster, workload: Workload) -> Raw:
         """The patch. Raises ChangedError if what it changes is no longer as the plan expects."""
         raise NotImplementedError
 
@@ -51,15 +49,12 @@ class WorkloadDriver:
             raise InputError("This action needs a service.", "Give the workload's name as service.")
         name, source = order.source(self._sources)
         workload = await self._clusters[name].find(order.service, order.namespace, order.scope)
-        metadata = workload.metadata
-        target = Entity(
-            name=order.service,
-            namespace=metadata["namespace"],
-            cluster=source.cluster or name,
-            environment=source.environment,
-        )
-        work = {"kind": workload.kind, "path": workload.path, "uid": metadata["uid"]}
-        return await self._draft(Draft(target, name, [], work), order, self._clusters[name], workload)
+        namespace, cluster = workload.metadata["namespace"], source.cluster or name
+        target = Entity(name=order.service, namespace=namespace, cluster=cluster, environment=source.environment)
+        draft = Draft(target, name)
+        draft.work = {"kind": workload.kind, "path": workload.path, "uid": workload.metadata["uid"]}
+        await self._fill(draft, order, self._clusters[name], workload)
+        return draft
 
     async def dry_run(self, record: Record) -> str:
         await self._patch(record, None)
@@ -70,13 +65,13 @@ class WorkloadDriver:
 
     async def fate(self, record: Record) -> Fate:
         workload = await self._read(record)
-        if _mark_of(workload) == record.mark:
+        if workload.annotations.get(MARK) == record.mark:
             return "applied"
         # `kubectl rollout undo` takes the mark away with the change; the generation still shows that there was one.
         return "absent" if str(workload.metadata["generation"]) == record.pending else "unknown"
 
     async def _read(self, record: Record) -> Workload:
-        workload = await self._clusters[record.plan.source].read(str(record.work["kind"]), str(record.work["path"]))
+        workload = await self._clusters[record.plan.source].read(record.work["kind"], record.work["path"])
         if workload.metadata["uid"] != record.work["uid"]:
             raise ChangedError(workload, "it was deleted and made again")
         return workload
@@ -89,16 +84,12 @@ class WorkloadDriver:
     )
     async def _patch(self, record: Record, announce: Announce | None) -> None:
         cluster, workload = self._clusters[record.plan.source], await self._read(record)
-        if _mark_of(workload) == record.mark:
+        if workload.annotations.get(MARK) == record.mark:
             return
-        spec = await self._spec(record, record.work, cluster, workload)
+        spec = await self._spec(record, cluster, workload)
         if announce:
             await announce(str(workload.metadata["generation"]))
         await cluster.patch(workload, spec, {MARK: record.mark}, dry=announce is None)
-
-
-def _mark_of(workload: Workload) -> object:
-    return workload.metadata.get("annotations", {}).get(MARK)
 
 
 def expect_template(workload: Workload, digest: str) -> None:
@@ -109,28 +100,22 @@ def expect_template(workload: Workload, digest: str) -> None:
 
 
 def sync_cautions(workload: Workload) -> list[str]:
-    keys = {*workload.metadata.get("labels", {}), *workload.metadata.get("annotations", {})}
+    keys = {*workload.metadata.get("labels", {}), *workload.annotations}
     owners = [item["kind"] for item in workload.metadata.get("ownerReferences", []) if item.get("controller")]
     managers = sorted({*(_SYNCED[key] for key in keys & _SYNCED.keys()), *owners})
     return [f"{manager} manages it, and may undo this change." for manager in managers]
 
 
-def rolled_out(draft: Draft, workload: Workload) -> Draft:
+def add_rollout(draft: Draft, workload: Workload) -> None:
     """Adds how the workload's own controller will replace the pods, which is the batching of a new template."""
     spec = workload.spec
     strategy = spec.get("strategy") or spec.get("updateStrategy") or {}
     kind, pace = strategy.get("type", "RollingUpdate"), strategy.get("rollingUpdate", {})
     described = ", ".join([kind, *(f"{key} {value}" for key, value in pace.items() if value or key != "partition")])
     stuck = "The rollout is paused." if spec.get("paused") else kind == "OnDelete" and "Its strategy is OnDelete."
-    prechecks: list[Precheck] = [checked_that("A new template replaces the pods", not stuck, stuck or f"{described}.")]
-    cautions = []
+    draft.steps.append(f"Its controller replaces the pods ({described}).")
+    draft.check("A new template replaces the pods", not stuck, stuck or f"{described}.")
     if kind == "Recreate" or (workload.kind == "StatefulSet" and spec["replicas"] == 1):
-        cautions.append("Every pod stops before a new one starts, so the service will be down meanwhile.")
+        draft.cautions.append("Every pod stops before a new one starts, so the service will be down meanwhile.")
     if pace.get("partition"):
-        cautions.append(f"Pods numbered below {pace['partition']} will not be replaced.")
-    return replace(
-        draft,
-        steps=[*draft.steps, f"Its controller replaces the pods ({described})."],
-        prechecks=[*draft.prechecks, *prechecks],
-        cautions=[*draft.cautions, *cautions],
-    )
+        draft.cautions.append(f"Pods numbered below {pace['partition']} will not be replaced.")
