@@ -50,10 +50,8 @@ async def ask(
     value, malformed = read_shape(first.text, shape)
     if problems := [*malformed, *(check(value) if value is not None else ())]:
         listed = "\n".join(f"- {problem[:_MAX_PROBLEM_CHARS]}" for problem in problems[:_MAX_PROBLEMS])
-        asked += [
-            Message("assistant", without_thinking(first.text)),
-            Message("user", instruct("repair", problems=listed)),
-        ]
+        asked.append(Message("assistant", without_thinking(first.text)))
+        asked.append(Message("user", instruct("repair", problems=listed)))
         try:
             repaired, still = read_shape((await model.reply(Prompt(system, asked, schema=schema))).text, shape)
         except RootcallError:

@@ -2,53 +2,32 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
 import anthropic
-import httpx2
 
-from rootcall.providers.base import (
-    NO_KEY,
-    RETRIES,
-    Message,
-    Prompt,
-    Reply,
-    Stop,
-    ToolCall,
-    cut_off,
-    no_key,
-    refusal,
-    tls,
-    unreachable,
-)
+from rootcall.providers.base import Heard, Message, Prompt, Reply, Stop, ToolCall
 from rootcall.providers.parsing import read_object
+from rootcall.providers.sdk import NO_KEY, RETRIES, cut_off, failures_of, no_key, tls
 from rootcall.schema.config.model import Endpoint
 
 _CACHED = {"cache_control": {"type": "ephemeral"}}
 _DELTAS = {"text_delta": "text", "input_json_delta": "partial_json", "thinking_delta": "thinking"}
 _STOPS: dict[str, Stop] = {"max_tokens": "length", "model_context_window_exceeded": "length", "refusal": "refusal"}
-# What the SDK raises when a stream is not of the documented shape.
-_MALFORMED = (ValueError, LookupError, AttributeError, TypeError, AssertionError, RuntimeError)
 
 
-async def complete(endpoint: Endpoint, prompt: Prompt, heard: Callable[[str, bool], None]) -> Reply:
-    try:
-        async with _client(endpoint) as client, client.messages.stream(**_request(endpoint, prompt)) as stream:
-            async for event in stream:
-                if event.type == "content_block_delta" and event.delta.type in _DELTAS:
-                    heard(getattr(event.delta, _DELTAS[event.delta.type]), event.delta.type == "text_delta")
-            return _reply(await stream.get_final_message())
-    except anthropic.APIStatusError as error:
-        # An error event in the middle of a stream comes under the stream's own status.
-        raise (cut_off() if error.status_code == 200 else refusal(error.status_code, error.message)) from None
-    except anthropic.APIConnectionError:
-        raise unreachable() from None
-    except anthropic.CredentialsError:
-        raise no_key("ANTHROPIC_API_KEY") from None
-    except (anthropic.AnthropicError, httpx2.HTTPError, *_MALFORMED):
-        raise cut_off() from None
+async def complete(endpoint: Endpoint, prompt: Prompt, heard: Heard) -> Reply:
+    with failures_of(anthropic, anthropic.AnthropicError):
+        try:
+            async with _client(endpoint) as client, client.messages.stream(**_request(endpoint, prompt)) as stream:
+                async for event in stream:
+                    if event.type == "content_block_delta" and event.delta.type in _DELTAS:
+                        heard(getattr(event.delta, _DELTAS[event.delta.type]), event.delta.type == "text_delta")
+                return _reply(await stream.get_final_message())
+        except anthropic.CredentialsError:
+            raise no_key("ANTHROPIC_API_KEY") from None
 
 
 def _client(endpoint: Endpoint) -> anthropic.AsyncAnthropic:

@@ -4,35 +4,20 @@ import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import AsyncIterable, Callable, Collection, Iterable
+from collections.abc import AsyncIterable, Collection, Iterable
 from typing import Any, Literal, cast
 
-import httpx2
 import openai
 from openai.types.chat import ChatCompletionChunk
 from openai.types.chat.chat_completion_chunk import ChoiceDeltaToolCall
 
-from rootcall.providers.base import (
-    NO_KEY,
-    RETRIES,
-    Message,
-    Prompt,
-    Reply,
-    Stop,
-    ToolCall,
-    cut_off,
-    no_key,
-    refusal,
-    tls,
-    unreachable,
-)
+from rootcall.providers.base import Heard, Message, Prompt, Reply, Stop, ToolCall
 from rootcall.providers.parsing import read_object
+from rootcall.providers.sdk import NO_KEY, RETRIES, cut_off, failures_of, no_key, tls
 from rootcall.schema.config.model import Endpoint
 
 # These refuse `max_tokens` for their newer models, while several other servers know no other name for it.
 _OWN_HOSTS = (".openai.com", ".azure.com")
-# The SDK does not validate chunks, so one of the wrong shape fails where it is read.
-_MALFORMED = (ValueError, LookupError, AttributeError, TypeError)
 # What a model's thinking is called. It goes back under the name that it came by.
 _THINKING = ("reasoning_content", "reasoning")
 _STOPS: dict[str, Stop] = {"length": "length", "content_filter": "refusal"}
@@ -50,16 +35,10 @@ _NEEDS: dict[Need, re.Pattern[str]] = {
 _learnt: dict[tuple[str, str], set[Need]] = defaultdict(set)
 
 
-async def complete(endpoint: Endpoint, prompt: Prompt, heard: Callable[[str, bool], None]) -> Reply:
-    try:
+async def complete(endpoint: Endpoint, prompt: Prompt, heard: Heard) -> Reply:
+    with failures_of(openai, openai.OpenAIError):
         async with _client(endpoint) as client, await _stream(client, endpoint, prompt) as chunks:
             return await _read(chunks, heard)
-    except openai.APIStatusError as error:
-        raise refusal(error.status_code, error.message) from None
-    except openai.APIConnectionError:
-        raise unreachable() from None
-    except (openai.OpenAIError, httpx2.HTTPError, *_MALFORMED):
-        raise cut_off() from None
 
 
 def _client(endpoint: Endpoint) -> openai.AsyncOpenAI:
@@ -128,7 +107,7 @@ def _message(message: Message) -> dict[str, object]:
     return {**sent, **message.reasoning} if isinstance(message.reasoning, dict) else sent
 
 
-async def _read(chunks: AsyncIterable[ChatCompletionChunk], heard: Callable[[str, bool], None]) -> Reply:
+async def _read(chunks: AsyncIterable[ChatCompletionChunk], heard: Heard) -> Reply:
     text, finish, refused, usage = "", "", False, None
     thinking: dict[str, Any] = {}
     pieces: list[ChoiceDeltaToolCall] = []

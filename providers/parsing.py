@@ -1,9 +1,11 @@
 """Reading JSON as models write it: fenced, among prose, with loose quotes, or partly wrong."""
 
-import copy
 import json
 import re
 from collections.abc import Sequence
+from functools import reduce
+from operator import getitem
+from typing import Any
 
 import json_repair
 from pydantic import JsonValue, ValidationError
@@ -40,7 +42,7 @@ def read_shape(text: str, shape: type[Parsed]) -> tuple[Parsed | None, list[str]
     found = [item for item in read_objects(text) if item.keys() & shape.model_fields.keys()]
     if not found:
         return None, [f"there is no JSON object with the fields {', '.join(shape.model_fields)}"]
-    value = copy.deepcopy(found[-1])
+    value = found[-1]
     problems: list[str] = []
     for _ in range(_MAX_PASSES):
         try:
@@ -66,9 +68,5 @@ def _present(value: JsonValue, place: Sequence[str | int]) -> tuple[str | int, .
     return ()
 
 
-def _remove(value: JsonValue, place: Sequence[str | int]) -> None:
-    holder: dict[str | int, JsonValue] = value  # type: ignore[assignment]  # `_present` vouches for each key
-    if len(place) == 1:
-        del holder[place[0]]
-    else:
-        _remove(holder[place[0]], place[1:])
+def _remove(value: Any, place: Sequence[str | int]) -> None:
+    del reduce(getitem, place[:-1], value)[place[-1]]

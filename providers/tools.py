@@ -81,9 +81,8 @@ class ToolLoop:
             name = call.get("name") or call.get("tool") or inner
             arguments = next((call[key] for key in ("arguments", "parameters", "input", "args") if key in call), None)
             if isinstance(name, str) and (arguments is not None or any(name == tool.name for tool in self.tools)):
-                calls.append(
-                    ToolCall("", name, arguments if isinstance(arguments, str) else json.dumps(arguments or {}))
-                )
+                as_text = arguments if isinstance(arguments, str) else json.dumps(arguments or {})
+                calls.append(ToolCall("", name, as_text))
         return tuple(calls)
 
     def _looks_like_a_call(self, text: str) -> bool:

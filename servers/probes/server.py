@@ -1,32 +1,30 @@
 """The probes server's tools."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Sequence
+from typing import Annotated
 
 from pydantic import Field
 
 from rootcall.policy.call import Call
 from rootcall.policy.tool import Answer, Tool
-from rootcall.schema.config.probes import BUILT_IN, ApiSource, HttpProbe, Parameter, Probe, SqlProbe, SqlSource
+from rootcall.schema.config.probes import BUILT_IN, Parameter, Probe, SqlSource
 from rootcall.schema.config.root import Config
 from rootcall.schema.errors import InputError, NotFoundError, RootcallError
 from rootcall.schema.probe import ProbeEntry, ProbeList, ProbeRows
+from rootcall.schema.window import Window
+from rootcall.servers.kit.backends import connect_all
+from rootcall.servers.kit.http import HttpBackend
 from rootcall.servers.kit.parameters import Value, typed, values_of
 from rootcall.servers.kit.roles import admits
 from rootcall.servers.kit.sources import Sources, close_all, status_of
 from rootcall.servers.kit.toolset import Check, End, Start, Toolset
-from rootcall.servers.probes.api import Api
-from rootcall.servers.probes.table import Table, plain_rows
-
-if TYPE_CHECKING:
-    from rootcall.servers.probes.sql import Database
+from rootcall.servers.probes.table import plain_rows
 
 
 class Probes:
     def __init__(self, config: Config) -> None:
         self._sources = Sources("probes", config.probes.sources)
-        self._apis = {name: Api(other) for name, other in config.probes.sources.items() if isinstance(other, ApiSource)}
-        self._databases: dict[str, Database] = {}
+        self._backends = connect_all("probes", config.probes.sources, config)
 
     def list_probes(self, call: Call) -> Answer[ProbeList]:
         """List the read-only SQL and HTTP checks that operators declared, such as slow queries or stuck orders."""
@@ -60,13 +58,12 @@ class Probes:
         source, probe = found
         values = values_of(probe.parameters, parameters, call)
         window = call.window(start, end) if probe.used & {"start", "end"} else None
-        if window:
-            values |= {key: value for key, value in (("start", window.start), ("end", window.end)) if key in probe.used}
+        values |= _times(probe, window) if window else {}
         if "service" in probe.used:
             if service is None:
                 raise InputError(f"{name} needs a service.", "Give the argument service.")
             values["service"] = typed("service", service.strip(), Parameter(), call)
-        table = await self._table(source, probe, values)
+        table = await self._backends[source].run(probe, values)
         data = plain_rows(name, table, probe.max_rows)
         cut = len(table.rows) > probe.max_rows
         warnings = [f"Only the first {probe.max_rows} rows were read. Narrow it, or count in the query."] * cut
@@ -94,26 +91,11 @@ class Probes:
             and call.scope.namespaces.permits(probe.namespace)
         }
 
-    async def _table(self, source: str, probe: Probe, values: Mapping[str, Value]) -> Table:
-        if isinstance(probe, HttpProbe):
-            return await self._apis[source].run(probe, values)
-        assert isinstance(probe, SqlProbe)
-        return await self._database(source).run(probe, values)
-
-    def _database(self, name: str) -> "Database":
-        from rootcall.servers.probes.sql import Database
-
-        source = self._sources.by_name[name]
-        assert isinstance(source, SqlSource)
-        if name not in self._databases:
-            self._databases[name] = Database(name, source)
-        return self._databases[name]
-
     async def doctor(self, call: Call) -> Sequence[Check]:
         checks = []
         for source, settings in self._sources.by_name.items():
             try:
-                if isinstance(settings, SqlSource) and await self._database(source).is_superuser():
+                if isinstance(settings, SqlSource) and await self._backends[source].is_superuser():
                     hint = "Use a role that may only SELECT from the tables that the probes read."
                     checks.append(Check(source, "credential", "warning", "The user is a superuser.", hint))
             except RootcallError as error:
@@ -125,16 +107,19 @@ class Probes:
     async def _try(self, call: Call, source: str, name: str, probe: Probe) -> Check:
         if "service" in probe.used or any(parameter.default is None for parameter in probe.parameters.values()):
             return Check(source, name, "warning", "Not run: it needs a caller's values.", "Try it with run_probe.")
-        window = call.window(None, None)
-        times = {key: value for key, value in (("start", window.start), ("end", window.end)) if key in probe.used}
         try:
-            table = await self._table(source, probe, values_of(probe.parameters, None, call) | times)
+            values = values_of(probe.parameters, None, call) | _times(probe, call.window(None, None))
+            table = await self._backends[source].run(probe, values)
             return Check(source, name, "ok", f"{len(plain_rows(name, table, probe.max_rows).rows)} row(s).")
         except RootcallError as error:
             return Check(source, name, "failed", error.message, error.hint)
 
     async def close(self) -> None:
-        await close_all(self._apis.values())
+        await close_all(backend for backend in self._backends.values() if isinstance(backend, HttpBackend))
+
+
+def _times(probe: Probe, window: Window) -> dict[str, Value]:
+    return {key: value for key, value in (("start", window.start), ("end", window.end)) if key in probe.used}
 
 
 def build(config: Config) -> Toolset:

@@ -13,6 +13,7 @@ import sqlalchemy
 from sqlalchemy import exc
 
 from rootcall.schema.config.probes import SqlProbe, SqlSource
+from rootcall.schema.config.root import Config
 from rootcall.schema.errors import (
     BackendError,
     DeniedError,
@@ -44,7 +45,7 @@ _SQLITE_STEPS = 10_000
 
 
 class Database:
-    def __init__(self, name: str, source: SqlSource) -> None:
+    def __init__(self, name: str, source: SqlSource, config: Config) -> None:
         self._name, self._source = name, source
         self._seconds = source.timeout.total_seconds()
         # Held by the thread, not by the call, so that callers who give up cannot pile up queries.
@@ -135,3 +136,6 @@ class Database:
         if not connected:
             return DownError(said, "Check the source's url, and that the database is up.")
         return BackendError(said, "A probe is one SELECT statement; correct it in rootcall.yaml.")
+
+
+connect = Database
