@@ -7,21 +7,10 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from rootcall.schema.code import Callee, CallSite
+from rootcall.servers.code.node_kinds import CALLS, DECLARATIONS, FUNCTIONS, kinds
 from rootcall.servers.code.parsing import family_of
 from rootcall.servers.code.snapshot import Snapshot
-from rootcall.servers.code.syntax import (
-    CALLS,
-    DECLARATIONS,
-    FUNCTIONS,
-    Chain,
-    Parsed,
-    descend,
-    kinds,
-    part,
-    rows_of,
-    target_of,
-    within,
-)
+from rootcall.servers.code.syntax import Chain, Parsed, descend, part, rows_of, target_of, within
 
 MAX_CALLEES = 60
 _LOOPS = kinds("for_statement for_in_statement enhanced_for_statement while_statement do_statement")
@@ -50,11 +39,7 @@ def callers_of(snapshot: Snapshot, name: str, family: str | None) -> Iterator[Ca
     word = name.encode()
     # The word comes first, since a pattern that starts with a literal is found far faster.
     pattern = re.compile(rb"%b(?<!\w%b)\s*[(<]" % (re.escape(word), re.escape(word)))
-    for file in snapshot.files(
-        lambda path, content: family_of(path) == family and word in content and pattern.search(content)
-    ):
-        if not isinstance(text := file.text, Parsed):
-            continue
+    for file, text in snapshot.parsed(lambda at, raw: family_of(at) == family and word in raw and pattern.search(raw)):
         for match in pattern.finditer(text.content):
             snapshot.deadline.check()
             chain = text.chain(match.start(), match.start() + len(word))

@@ -98,7 +98,7 @@ def commit_detail(snapshot: Snapshot, path: str | None) -> CommitDetail:
     ]
     if len(files) > MAX_DIFFS:
         snapshot.warnings.append(f"Only the first {MAX_DIFFS} files have their diff. Give a path for another.")
-    return detail.model_copy(update={"files": files})
+    return detail.but(files=files)
 
 
 def _is_under(path: str, folder: str) -> bool:

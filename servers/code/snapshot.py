@@ -2,15 +2,16 @@
 
 import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from datetime import datetime
 from itertools import islice, takewhile
 from typing import Generic, TypeVar
 
 from cachetools import LRUCache
 
 from rootcall.policy.call import Call
-from rootcall.schema.errors import TooLargeError
+from rootcall.schema.errors import NotFoundError, TooLargeError
 from rootcall.servers.code.backends.base import Entry
+from rootcall.servers.code.backends.git import Git
 from rootcall.servers.code.limits import MAX_FILE_BYTES, MAX_FILES, MAX_REPOSITORY_BYTES, Deadline
 from rootcall.servers.code.parsing import grammar_of
 from rootcall.servers.code.repositories import Repo
@@ -48,17 +49,22 @@ class Memory:
         self.texts: _Cache[Text] = _Cache(_ANALYSED_BYTES, lambda text: len(text.content) + 200)
 
 
-@dataclass
 class Snapshot:
-    repo: Repo
-    commit: str | None
-    call: Call
-    deadline: Deadline
-    memory: Memory
-    warnings: list[str] = field(default_factory=list)
-    cut: bool = False  # a search stopped at a limit
-    _entries: list[Entry] | None = None
-    _contents: list[bytes] | None = None
+    def __init__(
+        self, repo: Repo, call: Call, deadline: Deadline, memory: Memory, revision: str | None, at: datetime | None
+    ) -> None:
+        self.repo, self.call, self.deadline, self.memory = repo, call, deadline, memory
+        self.commit: str | None = None
+        self.warnings: list[str] = []
+        self.cut = False  # a search stopped at a limit
+        self._entries: list[Entry] | None = None
+        self._contents: list[bytes] | None = None
+        if isinstance(repo.store, Git):
+            self.commit = repo.store.commit((revision or repo.settings.revision).strip(), at, deadline)
+        elif revision:
+            raise NotFoundError(f"{repo.name} is a plain folder, with no revisions.", "Leave revision out.")
+        elif at:
+            self.warnings.append(f"{repo.name} has no history, so it was read as it is now.")
 
     @property
     def entries(self) -> list[Entry]:
@@ -84,7 +90,7 @@ class Snapshot:
         return self._contents
 
     def _read(self, entries: Sequence[Entry]) -> list[bytes]:
-        known = {each.id: b"" if each.size > MAX_FILE_BYTES else self.memory.contents.get(each.id) for each in entries}
+        known = {one.id: b"" if one.size > MAX_FILE_BYTES else self.memory.contents.get(one.id) for one in entries}
         missing = [entry for entry in entries if known[entry.id] is None]
         for entry, content in zip(missing, self.repo.store.read(missing, self.deadline), strict=True):
             known[entry.id] = self.memory.contents.put(entry.id, as_utf8(content))
@@ -96,6 +102,12 @@ class Snapshot:
             self.deadline.check()
             if content and wanted(entry.path, content):
                 yield self._file(entry, content)
+
+    def parsed(self, wanted: Callable[[str, bytes], object]) -> Iterator[tuple[File, Parsed]]:
+        """The same, of the files in a language that is parsed."""
+        for file in self.files(lambda path, content: grammar_of(path) and wanted(path, content)):
+            assert isinstance(file.text, Parsed)
+            yield file, file.text
 
     def open(self, entry: Entry) -> File:
         if entry.size > MAX_FILE_BYTES:

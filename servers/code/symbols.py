@@ -12,20 +12,10 @@ from rootcall.schema.code import Place, Symbol
 from rootcall.schema.errors import InputError
 from rootcall.servers.code.calls import MAX_CALLEES, callees_of
 from rootcall.servers.code.limits import MAX_HITS
-from rootcall.servers.code.parsing import grammar_of
+from rootcall.servers.code.node_kinds import CLASSES, DECLARATIONS, FUNCTIONS, PAIRS
 from rootcall.servers.code.snapshot import Snapshot
 from rootcall.servers.code.source import MAX_QUOTE_CHARS, File
-from rootcall.servers.code.syntax import (
-    CLASSES,
-    DECLARATIONS,
-    FUNCTIONS,
-    PAIRS,
-    Chain,
-    Parsed,
-    part,
-    rows_of,
-    target_of,
-)
+from rootcall.servers.code.syntax import Chain, Parsed, part, rows_of, target_of
 
 # With its callees, this much source fits one page of the usual size.
 MAX_SOURCE_LINES = 160
@@ -36,9 +26,8 @@ MAX_SYMBOLS = 10
 
 def matches(snapshot: Snapshot, wanted: str, under: str) -> Iterator[Place]:
     """A hit must survive redaction, or a caller could spell out a secret a letter at a time."""
-    in_bytes, in_text = (
-        re2.compile(item) for item in (b"(?i)" + re2.escape(wanted.encode()), f"(?i){re2.escape(wanted)}")
-    )
+    in_bytes = re2.compile(b"(?i)" + re2.escape(wanted.encode()))
+    in_text = re2.compile("(?i)" + re2.escape(wanted))
     for file in snapshot.files(lambda path, content: under in path and in_bytes.search(content)):
         text = file.text
         for row, written in enumerate(text.written):
@@ -90,12 +79,12 @@ def symbols_named(snapshot: Snapshot, symbol: str, under: str) -> list[tuple[int
     owner = qualifiers[-1] if qualifiers and qualifiers[-1][0].isupper() else ""
 
     def wanted(path: str, content: bytes) -> bool:
-        possible = under in path and grammar_of(path) and (owner.encode() in content or owner in path)
+        possible = under in path and (owner.encode() in content or owner in path)
         return bool(possible and name.encode() in content and declared.search(content))
 
     def fitting() -> Iterator[tuple[int, File, str, Node]]:
-        for file in snapshot.files(wanted):
-            for qualified, node in _definitions(snapshot, file, name):
+        for file, text in snapshot.parsed(wanted):
+            for qualified, node in _definitions(snapshot, text, name):
                 known = {"", *qualified.split("."), *re.split(r"[/.]", file.path)}
                 if owner in known:
                     yield len(known.intersection(qualifiers)), file, qualified, node
@@ -106,9 +95,7 @@ def symbols_named(snapshot: Snapshot, symbol: str, under: str) -> list[tuple[int
     return [(fit, _symbol(file, rows_of(node)[0], rows_of(node), name, node)) for fit, file, name, node in chosen]
 
 
-def _definitions(snapshot: Snapshot, file: File, name: str) -> Iterator[tuple[str, Node]]:
-    text = file.text
-    assert isinstance(text, Parsed)
+def _definitions(snapshot: Snapshot, text: Parsed, name: str) -> Iterator[tuple[str, Node]]:
     for match in re.finditer(re.escape(name.encode()) + rb"\b", text.content):
         snapshot.deadline.check()
         for holder in text.chain(*match.span())[1:3]:

@@ -1,4 +1,4 @@
-"""Syntax trees. One set of node kinds serves all five grammars, which name the same things nearly alike."""
+"""Reading a syntax tree: a node's parts, what is around it, and the function that it is in."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from itertools import pairwise
 from tree_sitter import Node, Tree
 
 from rootcall.policy.shorten import shorten_text
+from rootcall.servers.code.node_kinds import CALLS, CLASSES, DECLARATIONS, FUNCTIONS, PAIRS
 from rootcall.servers.code.parsing import parse
 from rootcall.servers.code.source import MAX_QUOTE_CHARS, Text
 from rootcall.servers.kit.toolset import Redact
@@ -15,33 +16,9 @@ from rootcall.servers.kit.toolset import Redact
 # A node and those around it, from itself out to the whole file.
 Chain = list[Node]
 
+CONSTRUCTORS = ("__init__", "constructor")
 # Generated code nests deeper than people do, and each level costs a step for every hit inside it.
 _MAX_DEPTH = 200
-
-
-def kinds(names: str) -> frozenset[str]:
-    return frozenset(names.split())
-
-
-FUNCTIONS = kinds(
-    "function_definition function_declaration generator_function_declaration method_declaration method_definition "
-    "constructor_declaration function_expression generator_function arrow_function func_literal lambda "
-    "lambda_expression"
-)
-CLASSES = kinds(
-    "class_definition class_declaration abstract_class_declaration enum_declaration interface_declaration "
-    "record_declaration type_spec"
-)
-CALLS = kinds(
-    "call call_expression method_invocation object_creation_expression new_expression explicit_constructor_invocation"
-)
-PAIRS = kinds("pair keyed_element keyword_argument")
-DECLARATIONS = kinds(
-    "assignment assignment_expression assignment_statement short_var_declaration variable_declarator const_spec "
-    "var_spec enum_constant enum_assignment field_definition public_field_definition"
-)
-STRINGS = kinds("string string_literal interpreted_string_literal raw_string_literal template_string")
-COMMENTS = kinds("comment line_comment block_comment")
 
 
 def part(node: Node, *fields: str) -> Node | None:
@@ -52,6 +29,10 @@ def part(node: Node, *fields: str) -> Node | None:
 def target_of(node: Node) -> Node | None:
     """What a declaration or a pair gives a value to."""
     return part(node, "name", "left", "key", "property")
+
+
+def nearest(chain: Chain, wanted: frozenset[str]) -> Node | None:
+    return next((node for node in chain if node.type in wanted), None)
 
 
 def within(node: Node, outer: Node | None) -> bool:

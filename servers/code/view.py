@@ -15,6 +15,7 @@ from rootcall.servers.code.repositories import Repo
 from rootcall.servers.code.snapshot import Snapshot
 from rootcall.servers.code.source import File
 from rootcall.servers.code.symbols import MAX_SYMBOLS, matches, require_line, symbol_at, symbols_named
+from rootcall.servers.code.syntax import CONSTRUCTORS
 from rootcall.servers.kit.sources import Data, status_of
 
 Item = TypeVar("Item")
@@ -22,7 +23,6 @@ Item = TypeVar("Item")
 MAX_CALLERS = 50
 MAX_BLAMED_LINES = 500
 _ROLES = ("raised", "handled", "mentioned")
-_CONSTRUCTORS = ("__init__", "constructor")
 
 
 class View:
@@ -72,9 +72,8 @@ class View:
         uses = sorted((one for code in found for one in code.uses), key=lambda one: (one.test, _ROLES.index(one.role)))
         raised = sum(use.role == "raised" and not use.test for use in uses)
         summary = f"{code} has {len(definitions)} definition(s), and is raised in {raised} place(s) outside tests."
-        advice = (
-            None if definitions or uses else "It may come from a dependency, or be computed. Search for its message."
-        )
+        hint = "It may come from a dependency, or be computed. Search for its message."
+        advice = None if definitions or uses else hint
         return self._answer(summary, ErrorCode(definitions=definitions, uses=uses), code, advice)
 
     def source(self, symbol: str | None, path: str | None, line: int | None) -> Answer[Source]:
@@ -136,5 +135,5 @@ def _best(scored: list[tuple[int, Item]]) -> list[Item]:
 
 def _callable(symbol: Symbol) -> tuple[str, str, str | None]:
     """Where to look for its callers, and under which name."""
-    names = [part for part in (symbol.function or "").split(".") if part not in _CONSTRUCTORS] or [""]
+    names = [part for part in (symbol.function or "").split(".") if part not in CONSTRUCTORS] or [""]
     return symbol.repository, "" if names[-1].endswith(")") else names[-1], family_of(symbol.path)

@@ -9,22 +9,9 @@ from tree_sitter import Node
 
 from rootcall.policy.shorten import shorten_text
 from rootcall.servers.code.codes.words import is_constant, is_field, is_measure
+from rootcall.servers.code.node_kinds import CALLS, CLASSES, DECLARATIONS, FUNCTIONS, PAIRS, STRINGS, kinds
 from rootcall.servers.code.source import MAX_QUOTE_CHARS
-from rootcall.servers.code.syntax import (
-    CALLS,
-    CLASSES,
-    DECLARATIONS,
-    FUNCTIONS,
-    PAIRS,
-    STRINGS,
-    Chain,
-    Parsed,
-    descend,
-    kinds,
-    part,
-    target_of,
-    within,
-)
+from rootcall.servers.code.syntax import CONSTRUCTORS, Chain, Parsed, descend, nearest, part, target_of, within
 
 CASES = kinds("expression_case switch_case switch_rule switch_block_statement_group case_clause")
 _LISTS = kinds("list set tuple array array_initializer literal_value")
@@ -46,12 +33,12 @@ class Declared(NamedTuple):
 def declared_at(text: Parsed, chain: Chain, word: str) -> Declared | None:
     """What the word at the start of the chain helps to define, if anything."""
     hit = chain[0]
-    if len(chain) > 1 and (
-        chain[1].type == "enum_body" or (chain[1].type in CLASSES and part(chain[1], "name") == hit)
-    ):
-        return _class(text, chain[1], word) if chain[1].type in CLASSES else Declared(hit, word)
-    function = next((node for node in chain if node.type in FUNCTIONS), None)
-    if function:
+    for parent in chain[1:2]:
+        if parent.type == "enum_body":
+            return Declared(hit, word)
+        if parent.type in CLASSES and part(parent, "name") == hit:
+            return _class(text, parent, word)
+    if function := nearest(chain, FUNCTIONS):
         return _in_function(text, chain, function, word)
     for depth, (inner, node) in enumerate(pairwise(chain), 1):
         if node.type in PAIRS | DECLARATIONS:
@@ -77,7 +64,7 @@ def _named(text: Parsed, chain: Chain, hit: Node, word: str) -> Declared | None:
         return Declared(node, word if is_new and name.rpartition(".")[2] == word else None, message)
     if not is_field(name):
         return Declared(node, name.rpartition(".")[2], message) if re.fullmatch(r"[\w$.]+", name) else None
-    owner = next((node for node in chain if node.type in CLASSES), None)
+    owner = nearest(chain, CLASSES)
     of_class = owner and (node.type in DECLARATIONS or within(node, part(owner, "superclasses")))
     return _class(text, owner, word) if owner and of_class else None
 
@@ -100,11 +87,8 @@ def _class(text: Parsed, node: Node, word: str) -> Declared:
 
 
 def _in_function(text: Parsed, chain: Chain, function: Node, word: str) -> Declared | None:
-    owner = next((node for node in chain if node.type in CLASSES), None)
-    builds = function.type == "constructor_declaration" or text.raw(part(function, "name")) in (
-        "__init__",
-        "constructor",
-    )
+    owner = nearest(chain, CLASSES)
+    builds = function.type == "constructor_declaration" or text.raw(part(function, "name")) in CONSTRUCTORS
     for inner, node in pairwise(chain[: chain.index(function)]):
         sets_code = node.type in DECLARATIONS and is_field(text.raw(target_of(node)).rpartition(".")[2])
         if owner and builds and (sets_code or (node.type in CALLS and text.called(node).startswith("super"))):

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
-from rootcall.servers.code.syntax import COMMENTS, DECLARATIONS, FUNCTIONS, Parsed, descend, kinds, part, target_of
+from rootcall.servers.code.node_kinds import COMMENTS, DECLARATIONS, FUNCTIONS, kinds
+from rootcall.servers.code.syntax import Parsed, descend, part, target_of
 
 _OPERATORS: dict[str, Callable[[int, int], int]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _WRAPPERS = kinds("expression_list parenthesized_expression")

@@ -14,10 +14,11 @@ from rootcall.servers.code.codes.tables import entry_at
 from rootcall.servers.code.codes.uses import use_at
 from rootcall.servers.code.codes.words import comment_of, is_field, is_measure, names_failure
 from rootcall.servers.code.limits import MAX_HITS
+from rootcall.servers.code.node_kinds import CLASSES, COMMENTS, STRINGS, kinds
 from rootcall.servers.code.parsing import family_of, grammar_of
 from rootcall.servers.code.snapshot import Snapshot
 from rootcall.servers.code.source import File
-from rootcall.servers.code.syntax import CLASSES, COMMENTS, STRINGS, Parsed, kinds, part, rows_of
+from rootcall.servers.code.syntax import Parsed, nearest, part, rows_of
 
 # Each is a scan of the repository. A code has a constant or two, and an error made from each.
 MAX_NAMES = 12
@@ -62,14 +63,9 @@ class _Trail:
         if number is None or number < _SMALLEST_COUNTED:
             return
         # The number that the count starts from differs from the code only in its last digits.
-        near = re2.compile(
-            (rf"\b{number // 1000}_?\d\d\d\b" if number >= 1000 else rf"\b{number // 100}\d\d\b").encode()
-        )
-        for file in self.snapshot.files(
-            lambda path, raw: grammar_of(path) and near.search(raw) and _COUNTS.search(raw)
-        ):
-            text = file.text
-            assert isinstance(text, Parsed)
+        near = rf"\b{number // 1000}_?\d\d\d\b" if number >= 1000 else rf"\b{number // 100}\d\d\b"
+        start = re2.compile(near.encode())
+        for file, text in self.snapshot.parsed(lambda _, content: start.search(content) and _COUNTS.search(content)):
             for node, name, value in counted(text):
                 if value != number or is_measure(name) or _pattern(self.code).search(text.raw(node).encode()):
                     continue
@@ -107,9 +103,9 @@ class _Trail:
             mention = Use(**file.where, line=row + 1, text=text.rows(row, row), role="mentioned", via=via)
             return entry or (mention if shown else None)
         chain = text.chain(start, end)
-        if any(node.type in _IMPORTS for node in chain) or not _refers(file, lead, start):
+        if nearest(chain, _IMPORTS) or not _refers(file, lead, start):
             return None
-        string = next((node for node in chain[:2] if node.type in STRINGS), None)
+        string = nearest(chain[:2], STRINGS)
         in_prose = chain[0].type in COMMENTS or (string and text.raw(string).strip("'\"`") != word)
         declared = None if in_prose else declared_at(text, chain, word)
         # Redaction takes the number in `INVALID_TOKEN = 40101` for a token.
@@ -118,29 +114,23 @@ class _Trail:
         if declared is None or not (declared.name or declared.message):
             return None if in_prose and lead.path else use_at(file, text, chain, word, via, row)
         if declared.name != word:
-            return self._definition(file, text, declared, self.code if not self._by_name else None)
+            is_a_name = number_of(self.code) is None and self.code.isidentifier()
+            return self._definition(file, text, declared, None if is_a_name else self.code)
         return None if lead.path else self._by_its_name(file, text, declared)
-
-    @property
-    def _by_name(self) -> bool:
-        return number_of(self.code) is None and self.code.isidentifier()
 
     def _by_its_name(self, file: File, text: Parsed, declared: Declared) -> Definition:
         number = next((str(value) for node, _, value in counted(text) if node == declared.node), None)
         literal = code_in(text, declared.node)
-        if text.visible(declared.node) or (number and names_failure(self.code)):
-            code = number or (text.raw(literal).strip("'\"`") if literal else None)
-        else:
-            code = None
+        may_show = text.visible(declared.node) or (number and names_failure(self.code))
+        code = (number or (text.raw(literal).strip("'\"`") if literal else None)) if may_show else None
         if code and len(code) > 3:  # a shorter one is more often a status or a count
             self._add(_Lead(code))
         return self._definition(file, text, declared, code)
 
     def _definition(self, file: File, text: Parsed, declared: Declared, code: str | None) -> Definition:
         node, name, message = declared
-        chain = text.around(node)
         if name and not is_field(name):
-            owner = next((node for node in chain[1:] if node.type in CLASSES), None)
+            owner = nearest(text.around(node)[1:], CLASSES)
             self._add(_Lead(name, file.path, text.raw(part(owner, "name")) if owner else None))
         first, last = rows_of(node)
         last = first if node.type in CLASSES else last
@@ -159,7 +149,7 @@ class _Trail:
 def follow(snapshot: Snapshot, code: str) -> ErrorCode:
     found = snapshot.first(_Trail(snapshot, code, [_Lead(code)]).found(), MAX_HITS)
     definitions = [definition for definition in found if isinstance(definition, Definition)]
-    definitions.sort(key=lambda each: (each.kind, not re.search("(?i)err|code|exception", f"{each.path} {each.name}")))
+    definitions.sort(key=lambda one: (one.kind, not re.search("(?i)err|code|exception", f"{one.path} {one.name}")))
     return ErrorCode(definitions=definitions, uses=[use for use in found if isinstance(use, Use)])
 
 
@@ -197,9 +187,7 @@ def _refers(file: File, lead: _Lead, start: int) -> bool:
     if file.path == lead.path:
         return True
     if home.suffix == ".go":
-        return (
-            home.parent == PurePosixPath(file.path).parent if qualifier is None else _imports(content, home, qualifier)
-        )
+        return _imports(content, home, qualifier) if qualifier else home.parent == PurePosixPath(file.path).parent
     module = home.parent.name if home.stem in ("index", "__init__") else home.stem
     mentions = module.encode() in content or home.parent.name.encode() in content
     return mentions and not (home.suffix == ".py" and qualifier and qualifier[0].isupper())

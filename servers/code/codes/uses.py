@@ -9,20 +9,9 @@ from tree_sitter import Node
 from rootcall.schema.code import Use
 from rootcall.servers.code.codes.constants import CASES, message_in
 from rootcall.servers.code.codes.words import is_field, is_measure
+from rootcall.servers.code.node_kinds import CALLS, COMMENTS, DECLARATIONS, PAIRS, kinds
 from rootcall.servers.code.source import File
-from rootcall.servers.code.syntax import (
-    CALLS,
-    COMMENTS,
-    DECLARATIONS,
-    PAIRS,
-    Chain,
-    Parsed,
-    kinds,
-    part,
-    rows_of,
-    target_of,
-    within,
-)
+from rootcall.servers.code.syntax import Chain, Parsed, part, rows_of, target_of, within
 
 Role = Literal["raised", "handled", "mentioned"]
 
