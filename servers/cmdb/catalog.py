@@ -56,11 +56,7 @@ class Catalog:
         """Newest first, and possibly outside the window too; with the graph that resolved their names."""
         kept = _kept(await self.sources.gather(source, lambda backend: backend.changes(window)), "changes", call)
         graph, gaps = await self._names()
-        changes = [
-            change.model_copy(update={"entity": graph.resolve(change.entity)})
-            for log in kept.value
-            for change in log.changes
-        ]
+        changes = [change.but(entity=graph.resolve(change.entity)) for log in kept.value for change in log.changes]
         visible = [change for change in changes if call.scope.permits(change.entity)]
         visible.sort(key=lambda change: (-change.at.timestamp(), order(change.entity), change.summary))
         return Read((visible, graph.within(call.scope)), kept.source, [*kept.gaps, *_shown(gaps, call)])

@@ -72,8 +72,8 @@ class Graph:
         return group_by(self.resources, lambda resource: resource.entity)
 
     @cached_property
-    def _named(self) -> dict[str, list[Entity]]:
-        """By every name. A resource's own name or id hides the same word as another's alias."""
+    def names(self) -> dict[str, list[Entity]]:
+        """The entities that each name can mean. A resource's own name or id wins over another's alias."""
         own: dict[str, dict[Entity, None]] = defaultdict(dict)
         aliases: dict[str, dict[Entity, None]] = defaultdict(dict)
         for resource in self.resources:
@@ -95,13 +95,9 @@ class Graph:
             groups.append({resource.entity.name, *own})
         return [group for group in groups if len(group) > 1]
 
-    @property
-    def names(self) -> Iterable[str]:
-        return self._named
-
     def find(self, name: str) -> list[Entity]:
         """By name, id, alias or `namespace/name`, in any letter case."""
-        return self._named.get(name.strip().casefold(), [])
+        return self.names.get(name.strip().casefold(), [])
 
     def meanings(self, written: Entity, near: Entity | None = None) -> list[Entity]:
         """The resources that a name may mean, narrowed by what is written with it and by where its caller is."""
@@ -161,4 +157,4 @@ def _combined(first: Resource, second: Resource) -> Resource:
     """One resource described twice: the second fills in what the first leaves out."""
     filled = {key: getattr(first, key) or getattr(second, key) for key in ("project", "app", "owner", "repository")}
     aliases = list(dict.fromkeys([*first.aliases, *second.aliases]))
-    return first.model_copy(update=filled | {"aliases": aliases, "attributes": second.attributes | first.attributes})
+    return first.but(aliases=aliases, attributes=second.attributes | first.attributes, **filled)

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from rootcall.files.bundled import bundled_yaml
 from rootcall.files.dates import DateColumn
-from rootcall.files.structured import read_document
 from rootcall.files.tables import Columns, Row, column_key
 from rootcall.schema.entity import Entity
 from rootcall.schema.errors import RootcallError
@@ -41,7 +41,7 @@ class ChangeLog:
 
 @cache
 def _vocabulary() -> Any:
-    return read_document(Path(__file__).with_name("vocabulary.yaml"))
+    return bundled_yaml(__package__, "vocabulary.yaml")
 
 
 def part_in(path: Path) -> Part | None:

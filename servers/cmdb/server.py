@@ -64,8 +64,8 @@ class CmdbTools:
         found = graph.find(id)
         data = _lookup(graph, found, graph.walk(found, "callee", "caller", hops=1))
         # Machines of one pool often share a name, and an id means one of them.
-        if exact := [other for other in data.resources if other.id.casefold() == id.strip().casefold() != _name(other)]:
-            data = data.model_copy(update={"resources": exact})
+        if exact := [one for one in data.resources if _is(one.id, id) and not _is(one.entity.name, id)]:
+            data = data.but(resources=exact)
         if len(data.resources) == 1:
             (only,) = data.resources
             summary = f"{id} is the {only.entity.kind} {only.entity}{f', owned by {only.owner}' if only.owner else ''}."
@@ -88,14 +88,14 @@ class CmdbTools:
         graph = read.value
         apps = set(graph.find(app or ""))
         members = [
-            other
-            for other in graph.resources
-            if (_is(other.project, project) or (other.entity.kind == "project" and _is(other.entity.name, project)))
-            and (_is(other.app, app) or (other.entity in apps and not other.app))
-            and _is(other.entity.environment, environment)
+            one
+            for one in graph.resources
+            if (_is(one.project, project) or (one.entity.kind == "project" and _is(one.entity.name, project)))
+            and (_is(one.app, app) or (one.entity in apps and not one.app))
+            and _is(one.entity.environment, environment)
         ]
         found = list(dict.fromkeys(member.entity for member in members))
-        data = _lookup(graph, found, graph.walk(found, "callee", hops=1)).model_copy(update={"resources": members})
+        data = _lookup(graph, found, graph.walk(found, "callee", hops=1)).but(resources=members)
         if kind:
             data = _of_kind(data, kind)
         query = _query(project=project, app=app, environment=environment, kind=kind)
@@ -174,17 +174,13 @@ def _host_of(domain: str) -> str:
     return host.rstrip(".")
 
 
-def _name(resource: Resource) -> str:
-    return resource.entity.name.casefold()
-
-
 def _is(value: str | None, wanted: str | None) -> bool:
     return wanted is None or (value or "").casefold() == wanted.strip().casefold()
 
 
 def _in_namespace(entities: Sequence[Entity], namespace: str | None) -> list[Entity]:
     """An entity whose namespace nobody wrote down may be in any."""
-    return [other for other in dict.fromkeys(entities) if other.namespace is None or _is(other.namespace, namespace)]
+    return [one for one in dict.fromkeys(entities) if one.namespace is None or _is(one.namespace, namespace)]
 
 
 def _query(**filters: str | None) -> str | None:

@@ -15,6 +15,7 @@ from rootcall.servers.runbooks.formats import SUFFIXES, sidecar_names
 CASES = "cases"
 # Ten times the size that is benchmarked; a folder with more is a wrong path, such as a home directory.
 MAX_FILES = 100_000
+_HIDDEN = (".", "~$")  # the second marks Word's lock files
 _RECORDING_FILES = ("case.json", "alerts.json", "kubernetes/objects.json")
 _RECORDING_PARTS = ("metrics", "logs", "traces", "cmdb", "kubernetes/logs")
 # A folder of documents may have a part called logs/ too, but then that holds pages, and no telemetry.
@@ -64,7 +65,7 @@ def _documents_of(recording: Recording) -> Path | None:
 
 
 def files_of(base: Base) -> Iterator[tuple[str, Stamp]]:
-    """Each document's path within the base. Hidden files, Word's lock files and links that lead out are left."""
+    """Each document's path within the base. Hidden files and links that lead out of it are skipped."""
     if not base.folder.is_dir():
         if base.optional:
             return
@@ -74,9 +75,7 @@ def files_of(base: Base) -> Iterator[tuple[str, Stamp]]:
     while pending:
         prefix = pending.pop()
         try:
-            entries = {
-                entry.name: entry for entry in os.scandir(root / prefix) if not entry.name.startswith((".", "~$"))
-            }
+            entries = {entry.name: entry for entry in os.scandir(root / prefix) if not entry.name.startswith(_HIDDEN)}
         except OSError as error:
             raise FileError(base.folder / prefix, f"{error.strerror}.", "Check its permissions.") from None
         count += len(entries)
@@ -86,20 +85,14 @@ def files_of(base: Base) -> Iterator[tuple[str, Stamp]]:
             if entry.is_dir(follow_symlinks=False):
                 pending += [] if Path(entry.path) in base.others else [f"{prefix}{name}/"]
             elif name.lower().removesuffix(".gz").endswith(SUFFIXES) and _is_own_file(entry, root, base.others):
-                yield (
-                    prefix + name,
-                    tuple(n for text in (name, *sidecar_names(name)) for n in _stamp(entries.get(text))),
-                )
+                yield prefix + name, sum((_stamp(entries.get(file)) for file in (name, *sidecar_names(name))), ())
 
 
 def _is_own_file(entry: os.DirEntry[str], root: Path, others: frozenset[Path]) -> bool:
-    if entry.is_symlink():
-        return (
-            Path(entry.path).is_file()
-            and root in (above := Path(entry.path).resolve().parents)
-            and others.isdisjoint(above)
-        )
-    return entry.is_file()
+    if not entry.is_symlink():
+        return entry.is_file()
+    link = Path(entry.path)
+    return link.is_file() and root in (above := link.resolve().parents) and others.isdisjoint(above)
 
 
 def _stamp(entry: os.DirEntry[str] | None) -> Stamp:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rootcall.policy.call import Call
-from rootcall.schema.knowledge import Described, DocumentKind, Passage
+from rootcall.schema.knowledge import DocumentKind, Passage
 from rootcall.servers.kit.roles import admits
 from rootcall.servers.kit.toolset import Redact
 from rootcall.servers.runbooks.bases import Base
@@ -94,19 +94,6 @@ class Document:
         if self.meta.reviewed and today - self.meta.reviewed > stale_after:
             return f"last reviewed on {self.meta.reviewed}"
         return None
-
-    def described(self, today: date, stale_after: timedelta) -> Described:
-        return Described(
-            id=self.id,
-            title=self.title,
-            path=self.path,
-            kind=self.kind,
-            services=self.meta.services,
-            owner=", ".join(self.meta.owners) or None,
-            reviewed=self.meta.reviewed,
-            stale=self.staleness(today, stale_after),
-            case=self.meta.case,
-        )
 
     def _spans(self) -> list[list[tuple[Passage, int, int]]]:
         parts: list[list[tuple[Passage, int, int]]] = [[]]

@@ -14,14 +14,12 @@ MAX_RECORDED = 500
 
 def export(documents: Sequence[Document], folder: Path, redact: RedactJson) -> list[str]:
     """Returns what was left out. Nobody checks roles on a recording's files, so restricted documents stay behind."""
-    shared = [other for other in documents if other.kind == "runbook" and not (other.base.access or other.meta.access)]
+    shared = [one for one in documents if one.kind == "runbook" and not (one.base.access or one.meta.access)]
     several_bases = len({document.base.name for document in shared}) > 1
     for document in shared[:MAX_RECORDED]:
         meta = document.meta.model_dump(mode="json", exclude_defaults=True) | {"title": document.title}
         head = yaml.safe_dump(redact(meta), allow_unicode=True, sort_keys=False)
-        body = "\n\n".join(
-            f"## {other.heading}\n\n{other.text}" if other.heading else other.text for other in document.sections
-        )
+        body = "\n\n".join(f"## {one.heading}\n\n{one.text}" if one.heading else one.text for one in document.sections)
         name = document.id if several_bases else document.path
         file = folder / (name if name.endswith(".md") else f"{name}.md")
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING
 from rootcall.files.text import read_bytes, read_text, suffix_of
 from rootcall.schema.errors import FileError
 from rootcall.schema.knowledge import Passage
-from rootcall.servers.runbooks.frontmatter import FrontMatter, parse_front_matter, split_front_matter
+from rootcall.servers.runbooks.frontmatter import FrontMatter, may_restrict, parse_front_matter, split_front_matter
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from pypdf import PdfReader
 
-TEXT_SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".text", ".rst")
-SUFFIXES = (*TEXT_SUFFIXES, ".pdf", ".docx", ".doc")
+_TEXT_SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".text", ".rst")
+SUFFIXES = (*_TEXT_SUFFIXES, ".pdf", ".docx", ".doc")
 # A thousand-page manual is about 3 MiB of text; pictures make the file itself far larger.
 MAX_TEXT_BYTES = 8 * 2**20
 MAX_FILE_BYTES = 128 * 2**20
@@ -30,7 +30,7 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 Block = tuple[int, str, str]  # level, heading, text
 
 
-def sidecar_of(path: Path) -> Path:
+def _sidecar_of(path: Path) -> Path:
     """Front matter for a file that cannot hold any."""
     spellings = [path.with_name(name) for name in sidecar_names(path.name)]
     return next((spelling for spelling in spellings if spelling.exists()), spellings[0])
@@ -43,16 +43,16 @@ def sidecar_names(name: str) -> list[str]:
 def read_file(path: Path) -> tuple[FrontMatter, str | None, list[Passage]]:
     """A file's front matter, its first heading if that is the top one, and its sections."""
     suffix = suffix_of(path)
-    if suffix in TEXT_SUFFIXES:
-        meta, body = split_front_matter(path, read_source(path))
-        if sidecar_of(path).exists():
+    if suffix in _TEXT_SUFFIXES:
+        meta, body = split_front_matter(path, _read_source(path))
+        if _sidecar_of(path).exists():
             raise FileError(path, "a text file's front matter cannot be in a file beside it.", "Move it to the top.")
         blocks = list(_markdown(body))
     elif suffix == ".doc":
         raise FileError(path, "the old Word format cannot be read.", "Save it as .docx.")
     else:
-        sidecar = sidecar_of(path)
-        meta = parse_front_matter(sidecar, read_source(sidecar) if sidecar.exists() else "")
+        sidecar = _sidecar_of(path)
+        meta = parse_front_matter(sidecar, _read_source(sidecar) if sidecar.exists() else "")
         blocks = _pdf(path) if suffix == ".pdf" else _word(path)
         if sum(len(text) for _, _, text in blocks) > MAX_TEXT_BYTES:
             raise FileError(path, f"holds more than {MAX_TEXT_BYTES // 2**20} MiB of text.", "Split it.")
@@ -61,7 +61,15 @@ def read_file(path: Path) -> tuple[FrontMatter, str | None, list[Passage]]:
     return meta, top, list(_sections(blocks, skip_top=top is not None))
 
 
-def read_source(path: Path) -> str:
+def may_be_restricted(path: Path) -> bool:
+    """Whether a file that cannot be read might have been meant for a few."""
+    try:
+        return _sidecar_of(path).exists() or (suffix_of(path) in _TEXT_SUFFIXES and may_restrict(_read_source(path)))
+    except FileError:
+        return False  # it says nothing about itself, so the base's access is all there is
+
+
+def _read_source(path: Path) -> str:
     return re.sub(r"\r\n?", "\n", read_text(path, MAX_TEXT_BYTES).removeprefix("\ufeff"))
 
 
@@ -142,12 +150,11 @@ def _word(path: Path) -> list[Block]:
         for item in docx.Document(content).iter_inner_content():
             if isinstance(item, Table):
                 blocks[-1][2].append("\n".join(" | ".join(cell.text for cell in row.cells) for row in item.rows))
-            elif item.text.strip() and (
-                style := re.fullmatch(r"Title|Heading (\d)", (item.style and item.style.name) or "")
-            ):
-                blocks.append((int(style[1] or 0) + 1, item.text.strip(), []))
             elif item.text.strip():
-                blocks[-1][2].append(item.text)
+                if style := re.fullmatch(r"Title|Heading (\d)", (item.style and item.style.name) or ""):
+                    blocks.append((int(style[1] or 0) + 1, item.text.strip(), []))
+                else:
+                    blocks[-1][2].append(item.text)
     except (zipfile.BadZipFile, OpcError, LookupError, ValueError, SyntaxError, RuntimeError):
         raise FileError(path, "not a readable Word file.", "Save it again as .docx, without a password.") from None
     return [(level, heading, "\n\n".join(paragraphs)) for level, heading, paragraphs in blocks]

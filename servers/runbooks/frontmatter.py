@@ -76,7 +76,7 @@ class FrontMatter(Model):
 
 
 def may_restrict(text: str) -> bool:
-    """Whether a file that cannot be read might have been meant for a few."""
+    """Whether the text has a key that looks like a limit on who may read it."""
     words = re.findall(r"^\W*(\w+)\W*[:=：]", text[:MAX_FRONT_MATTER_CHARS].lower(), re.MULTILINE)
     keys = re.findall(r"(?<![\w-])([\w-]+)[\"' ]*[:=：]", text[:MAX_FRONT_MATTER_CHARS])
     misspelt = difflib.get_close_matches("access", words, cutoff=0.8)

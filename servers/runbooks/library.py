@@ -6,14 +6,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from rootcall.files.text import suffix_of
 from rootcall.policy.call import Call
 from rootcall.schema.errors import FileError
 from rootcall.servers.kit.roles import admits
 from rootcall.servers.runbooks.bases import Base, Stamp, files_of
 from rootcall.servers.runbooks.document import Document, Indexed, Key
-from rootcall.servers.runbooks.formats import TEXT_SUFFIXES, read_file, read_source, sidecar_of
-from rootcall.servers.runbooks.frontmatter import may_restrict
+from rootcall.servers.runbooks.formats import may_be_restricted, read_file
 from rootcall.servers.runbooks.index import TextIndex
 from rootcall.servers.runbooks.semantic import Models, summaries_of
 from rootcall.servers.runbooks.store import Store
@@ -43,7 +41,7 @@ class Shelf:
         return TextIndex([entry.postings for entry in self.entries])
 
     def warnings(self, call: Call) -> list[str]:
-        skipped = [other for other in self.unreadable if not other.restricted and admits(other.base.access, call)]
+        skipped = [file for file in self.unreadable if not file.restricted and admits(file.base.access, call)]
         return [f"Skipped {unreadable.message} {unreadable.hint}" for unreadable in skipped]
 
 
@@ -118,11 +116,5 @@ def _read(base: Base, path: str) -> Indexed | Unreadable:
         document = Document(base, path, *read_file(file))
     except FileError as error:
         message = error.message.replace(str(file), f"{base.name}/{path}", 1)
-        try:
-            restricted = sidecar_of(file).exists() or (
-                suffix_of(file) in TEXT_SUFFIXES and may_restrict(read_source(file))
-            )
-        except FileError:
-            restricted = False  # it says nothing about itself, so the base's access is all there is
-        return Unreadable(base, message, error.hint, restricted)
+        return Unreadable(base, message, error.hint, may_be_restricted(file))
     return Indexed(document, document.postings())

@@ -1,7 +1,7 @@
 """Which documents answer a question, in what order, and with which passages."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -80,7 +80,7 @@ def search(
     def weighed(found: Found) -> Found:
         factor = STALE_FACTOR if is_stale(found.document) else 1
         factor *= ROUTED_FACTOR if found.document.kind in wanted else 1
-        return Found(found.document, found.part, round(float(found.score * factor), 3))
+        return replace(found, score=round(float(found.score * factor), 3))
 
     return sorted(map(weighed, found), key=lambda found: -found.score)[:MAX_HITS]
 
@@ -97,9 +97,9 @@ def _similarity(shelf: Shelf, query: Query, readable: Flags, models: Models) -> 
 
 
 def _reranked(found: list[Found], query: Query, models: Models) -> list[Found]:
-    texts = [summaries_of(other.document)[other.part][1] for other in found[:RERANKED]]
+    texts = [summaries_of(hit.document)[hit.part][1] for hit in found[:RERANKED]]
     fits = models.rerank(query.text, texts) or []
-    lifted = [Found(each.document, each.part, each.score * (1 + fit)) for each, fit in zip(found, fits, strict=False)]
+    lifted = [replace(hit, score=hit.score * (1 + fit)) for hit, fit in zip(found, fits, strict=False)]
     return [*lifted, *found[len(lifted) :]]
 
 

@@ -60,8 +60,21 @@ class Runbooks:
         open_to_caller = {name: base for name, base in self._bases.items() if admits(base.access, call)}
         return Sources("runbooks", open_to_caller).select(source)
 
+    def _stale(self, call: Call, document: Document) -> str | None:
+        return document.staleness(call.now.date(), self._settings.stale_after)
+
     def _describe(self, call: Call, document: Document) -> Described:
-        return document.described(call.now.date(), self._settings.stale_after)
+        return Described(
+            id=document.id,
+            title=document.title,
+            path=document.path,
+            kind=document.kind,
+            services=document.meta.services,
+            owner=", ".join(document.meta.owners) or None,
+            reviewed=document.meta.reviewed,
+            stale=self._stale(call, document),
+            case=document.meta.case,
+        )
 
     def _readable(self, call: Call) -> list[Document]:
         """The caller's own documents, then the shipped playbooks that none of theirs replaces."""
@@ -93,35 +106,29 @@ class Runbooks:
         conflicts = conflicts_among(found[: max(limit, COMPARED)], call.redact)
         hits = [
             Hit(
-                **dict(self._describe(call, other.document)),
-                score=other.score,
-                passages=passages_of(other, parsed, call.redact),
-                conflicts=conflicts[other.document.id],
+                **dict(self._describe(call, hit.document)),
+                score=hit.score,
+                passages=passages_of(hit, parsed, call.redact),
+                conflicts=conflicts[hit.document.id],
             )
-            for other in found[:limit]
+            for hit in found[:limit]
         ]
-        advice = [] if hits else ["Try the alert's name, an error code, or other words for the symptom."]
         unknown = [word for word, idea in telling_words(query).items() if not shelf.index.mentions(idea, readable)]
-        if hits and unknown:
-            advice.append(
-                f"No document mentions {', '.join(unknown[:MAX_NAMED])}, so these may be about something else."
-            )
-        return Answer(
-            summary=f"{len(hits)} document(s) match; the best is {hits[0].title}."
-            if hits
-            else "No document answers this.",
-            data=Hits(hits=hits),
-            source=",".join(bases),
-            status=status_of(hits, shortfall),
-            query=query,
-            warnings=[*advice, *warnings],
-        )
+        if hits:
+            summary = f"{len(hits)} document(s) match; the best is {hits[0].title}."
+            named = ", ".join(unknown[:MAX_NAMED])
+            advice = [f"No document mentions {named}, so these may be about something else."] if named else []
+        else:
+            summary = "No document answers this."
+            advice = ["Try the alert's name, an error code, or other words for the symptom."]
+        status = status_of(hits, shortfall)
+        return Answer(summary, Hits(hits=hits), ",".join(bases), status, query=query, warnings=[*advice, *warnings])
 
     def _search(self, call: Call, shelf: Shelf, query: Query, readable: Flags) -> tuple[list[Found], str | None]:
         """With why the models were not used, if they were not: words alone still serve in an outage."""
 
         def using(models: Models | None) -> list[Found]:
-            return search(shelf, query, readable, lambda document: bool(self._describe(call, document).stale), models)
+            return search(shelf, query, readable, lambda document: bool(self._stale(call, document)), models)
 
         patience = self._config.policy.limits.call_timeout.total_seconds() / 2
         try:
@@ -154,7 +161,7 @@ class Runbooks:
                 title=document.title,
                 shipped=document.base is SHIPPED,
                 services=document.meta.services,
-                stale=self._describe(call, document).stale,
+                stale=self._stale(call, document),
                 when=document.meta.playbook.when,
             )
             for document in self._readable(call)
@@ -163,24 +170,20 @@ class Runbooks:
         warnings = self._library.current().warnings(call)
         return Answer(f"{len(playbooks)} playbook(s).", Playbooks(playbooks=playbooks), SHIPPED.name, warnings=warnings)
 
-    async def doctor(self, call: Call) -> Sequence[Check]:
-        return await asyncio.to_thread(self._examine, call)
-
-    def _examine(self, call: Call) -> list[Check]:
+    def doctor(self, call: Call) -> list[Check]:
         """For the operator, who is told of every file."""
         shelf = self._library.current()
         checks = []
         for name, base in self._bases.items():
             documents = [document for document in shelf.documents if document.base is base]
-            stale = sum(bool(self._describe(call, document).stale) for document in documents)
+            stale = sum(bool(self._stale(call, document)) for document in documents)
             message = f"{len(documents)} document(s), {stale} stale."
             if documents or base.optional:
                 checks.append(Check(name, "documents", "ok", message))
             else:
-                checks.append(
-                    Check(name, "documents", "failed", message, "Name a folder of Markdown, text, PDF or Word.")
-                )
-        checks += (Check(other.base.name, "file", "warning", other.message, other.hint) for other in shelf.unreadable)
+                hint = "Name a folder of Markdown, text, PDF or Word."
+                checks.append(Check(name, "documents", "failed", message, hint))
+        checks += (Check(file.base.name, "file", "warning", file.message, file.hint) for file in shelf.unreadable)
         if self._models:
             try:
                 self._library.embed(shelf.entries, self._models, math.inf)
@@ -201,6 +204,6 @@ def build(config: Config) -> Toolset:
         name="runbooks",
         instructions="Runbooks: search_runbooks, then fetch_runbook. Cite what you use; say when it is stale.",
         tools=[Tool(runbooks.search_runbooks), Tool(runbooks.fetch_runbook), Tool(runbooks.list_playbooks)],
-        doctor=runbooks.doctor,
+        doctor=lambda call: asyncio.to_thread(runbooks.doctor, call),
         record=runbooks.record,
     )

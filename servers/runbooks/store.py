@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
@@ -34,11 +33,7 @@ class _Content(Model):
 class Store:
     def __init__(self, file: Path, model: str | None) -> None:
         self._file = file
-        self._model = model
-
-    @cached_property
-    def _version(self) -> str:
-        return f"{INDEX_FORMAT} {sha256(VOCABULARY.read_bytes()).hexdigest()[:12]} {self._model}"
+        self._version = f"{INDEX_FORMAT} {sha256(VOCABULARY.read_bytes()).hexdigest()[:12]} {model}"
 
     def load(self, bases: Mapping[str, Base]) -> dict[Key, tuple[Stamp, Indexed]]:
         known = {}

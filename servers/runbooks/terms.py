@@ -13,9 +13,9 @@ from itertools import pairwise
 from pathlib import Path
 from zlib import adler32, crc32
 
-import yaml
 from py_rust_stemmers import SnowballStemmer
 
+from rootcall.files.bundled import bundled_yaml
 from rootcall.schema.base import Model
 from rootcall.schema.knowledge import DocumentKind
 
@@ -35,6 +35,7 @@ _NEGATION = re.compile(r"\b(?:can ?not|\w+n['’]t)\b", re.IGNORECASE)
 # Alert names, exception classes and error codes: whoever types one wants the documents that hold it.
 _CODE = re.compile(r"(?:[A-Z]+[a-z0-9]+){3,}|[A-Z0-9]+(?:_[A-Z0-9]+)+|[A-Za-z]+[-_]?\d{3,}|E[A-Z]{6,}")
 _NUMBERED = re.compile(r"[A-Za-z]+[-_]?(\d{3,})")
+_QUANTITY = re.compile(r"\d{1,2}|\d+(?:ms|[smhd]|[kmgt]i?b?)")
 _stem = SnowballStemmer("english").stem_word
 
 
@@ -68,7 +69,7 @@ class Query:
 
 @cache
 def vocabulary() -> Vocabulary:
-    return Vocabulary.model_validate(yaml.load(VOCABULARY.read_bytes(), yaml.CSafeLoader))
+    return Vocabulary.model_validate(bundled_yaml(__package__, VOCABULARY.name))
 
 
 @cache
@@ -155,13 +156,8 @@ def parse_query(text: str) -> Query:
     tokens = _tokens(text)
     words = [word for _, word in tokens if word]
     # A name of four parts says more than one word, but not four times as much.
-    stems = [
-        (stem, len(parts) ** -0.5)
-        for word in words
-        if not _NUMBERED.fullmatch(word)
-        for parts in [_split(word)[0]]
-        for stem in parts
-    ]
+    split = (_split(word)[0] for word in words if not _NUMBERED.fullmatch(word))
+    stems = [(stem, len(parts) ** -0.5) for parts in split for stem in parts]
     ideas = [
         Idea(_meanings(stem), share * (EVERYDAY if _is_everyday(stem) else 1), stem in _stems(vocabulary().systems))
         for stem, share in stems
@@ -199,9 +195,7 @@ def telling_words(text: str) -> dict[str, Idea]:
 
 def _is_everyday(stem: str) -> bool:
     """Also a quantity such as `97` or `15m`, which differs from one incident to the next, unlike a code."""
-    return (
-        stem in _stems(vocabulary().everyday) or re.fullmatch(r"\d{1,2}|\d+(?:ms|[smhd]|[kmgt]i?b?)", stem) is not None
-    )
+    return stem in _stems(vocabulary().everyday) or _QUANTITY.fullmatch(stem) is not None
 
 
 def _meanings(term: str) -> dict[str, float]:

@@ -13,7 +13,7 @@ from rootcall.servers.kit.http import HttpBackend
 
 
 class HostBackend(CmdbBackend):
-    def __init__(self, source: HostSource) -> None:
+    def __init__(self, name: str, source: HostSource, config: Config) -> None:
         self._http = HttpBackend(source)
 
     async def changes(self, window: Window) -> ChangeLog:
@@ -31,5 +31,4 @@ class HostBackend(CmdbBackend):
         await self._http.close()
 
 
-def connect(name: str, source: HostSource, config: Config) -> HostBackend:
-    return HostBackend(source)
+connect = HostBackend

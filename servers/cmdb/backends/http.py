@@ -2,15 +2,16 @@
 
 import asyncio
 import math
+from typing import get_args
 
-from rootcall.files.tables import cell_text, column_key
+from rootcall.files.tables import Row, cell_text, column_key
 from rootcall.schema.config.cmdb import ChangeFeed, Feed, JsonApiSource
 from rootcall.schema.config.root import Config
 from rootcall.schema.window import Window, moment_at
 from rootcall.servers.cmdb.backends.base import CmdbBackend
-from rootcall.servers.cmdb.backends.live import KeptInventory, ReplyRow
-from rootcall.servers.cmdb.backends.paging import pick, read_list
-from rootcall.servers.cmdb.rows import ChangeLog, Inventory, RowReader
+from rootcall.servers.cmdb.backends.live import KeptInventory, reply_rows
+from rootcall.servers.cmdb.backends.paging import Listing, pick, read_list
+from rootcall.servers.cmdb.rows import ChangeLog, Inventory, Part, RowReader
 from rootcall.servers.kit.checks import clock_checks
 from rootcall.servers.kit.http import HttpBackend
 from rootcall.servers.kit.toolset import Check
@@ -36,23 +37,24 @@ class JsonApiBackend(CmdbBackend):
         if feed is None:
             return None
         reader = RowReader(self._source, self._zone)
-        return await asyncio.to_thread(reader.changes, await self._rows(feed, reader, _bounds(feed, window)))
+        return await asyncio.to_thread(reader.changes, await self._rows(feed, reader, window))
 
-    async def _rows(
-        self, feed: Feed | None, reader: RowReader, params: dict[str, int | str] | None = None
-    ) -> list[ReplyRow]:
+    async def _list(self, feed: Feed, window: Window | None) -> Listing:
+        bounds = _bounds(feed, window) if window and isinstance(feed, ChangeFeed) else None
+        return await read_list(self._http, feed, self._source.max_items, bounds)
+
+    async def _rows(self, feed: Feed | None, reader: RowReader, window: Window | None = None) -> list[Row]:
         if feed is None:
             return []
-        listing = await read_list(self._http, feed, self._source.max_items, params)
-        reader.gaps += filter(None, [listing.gap])
-        return [ReplyRow(listing.url, place, _cells(feed, item)) for place, item in enumerate(listing.items, 1)]
+        listing = await self._list(feed, window)
+        reader.gaps += listing.gaps
+        return reply_rows(listing.url, (_cells(feed, item) for item in listing.items))
 
     async def check(self, window: Window) -> list[Check]:
         checks, clock = [], None
-        for part in ("resources", "dependencies", "changes"):
+        for part in get_args(Part):
             if feed := getattr(self._source, part):
-                params = _bounds(feed, window) if isinstance(feed, ChangeFeed) else None
-                listing = await read_list(self._http, feed, self._source.max_items, params)
+                listing = await self._list(feed, window)
                 clock = clock or listing.clock
                 for column, path in feed.fields.items():
                     if listing.items and not any(cell_text(pick(item, path)) for item in listing.items):

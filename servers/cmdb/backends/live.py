@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import timedelta
 
@@ -11,11 +11,15 @@ from rootcall.schema.errors import BackendError, BadReplyError, RootcallError
 from rootcall.servers.cmdb.rows import Inventory
 
 
-class ReplyRow(Row):
+class _ReplyRow(Row):
     """`line` is the item's place in its list."""
 
     def error(self, problem: str, hint: str) -> RootcallError:
         return BadReplyError(f"{self.path}, item {self.line}: {problem}", "Correct the item, or the source's fields.")
+
+
+def reply_rows(url: str, cells: Iterable[Mapping[str, str]]) -> list[Row]:
+    return [_ReplyRow(url, place, row) for place, row in enumerate(cells, 1)]
 
 
 class KeptInventory:

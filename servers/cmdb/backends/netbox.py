@@ -11,8 +11,8 @@ from rootcall.schema.config.root import Config
 from rootcall.schema.errors import BackendError, BadReplyError
 from rootcall.schema.window import Window
 from rootcall.servers.cmdb.backends.base import CmdbBackend
-from rootcall.servers.cmdb.backends.live import KeptInventory, ReplyRow
-from rootcall.servers.cmdb.backends.netbox_objects import CHANGE_FIELDS, LISTS, change_cells, inventory_cells
+from rootcall.servers.cmdb.backends.live import KeptInventory, reply_rows
+from rootcall.servers.cmdb.backends.netbox_objects import CHANGE_FIELDS, LISTS, InventoryCells, change_cells
 from rootcall.servers.cmdb.backends.paging import Listing, read_list
 from rootcall.servers.cmdb.rows import ChangeLog, Inventory, RowReader
 from rootcall.servers.kit.checks import clock_checks
@@ -63,11 +63,11 @@ class NetboxBackend(CmdbBackend):
         if not listings:
             raise next(iter(failed.values()))
         gaps = [f"{LISTS[kind][0]} was not read. {error.message} {error.hint}" for kind, error in failed.items()]
-        gaps += [listing.gap for listing in listings.values() if listing.gap]
+        gaps += [gap for listing in listings.values() for gap in listing.gaps]
         return {kind: listing.items for kind, listing in listings.items()}, gaps
 
     async def _list(self, path: str, fields: str, params: Mapping[str, Any], limit: int) -> Listing:
-        paging = _PAGING.model_copy(update={"size": min(_PAGING.size, limit + 1)})
+        paging = _PAGING.but(size=min(_PAGING.size, limit + 1))
         feed = Feed.model_construct(path=f"/api/{path}/", items="results", fields={}, paging=paging)
         # Naming the fields spares NetBox its costliest work, the config context, which may also hold secrets.
         listing = await read_list(self._http, feed, limit, {**params, "fields": fields})
@@ -76,17 +76,15 @@ class NetboxBackend(CmdbBackend):
         return listing
 
     def _as_inventory(self, objects: Mapping[str, list[Any]], gaps: list[str]) -> Inventory:
-        resources, dependencies = inventory_cells(self._name, self._source.url, objects, bool(self._source.filters))
-        return RowReader(self._source, self._zone, gaps).inventory(self._rows(resources), self._rows(dependencies))
-
-    def _rows(self, cells: list[dict[str, str]]) -> list[ReplyRow]:
-        return [ReplyRow(self._source.url, place, cell) for place, cell in enumerate(cells, 1)]
+        url = self._source.url
+        cells = InventoryCells(self._name, url, objects, bool(self._source.filters))
+        resources, dependencies = reply_rows(url, cells.resources.values()), reply_rows(url, cells.dependencies)
+        return RowReader(self._source, self._zone, gaps).inventory(resources, dependencies)
 
     async def changes(self, window: Window) -> ChangeLog:
-        listing = await self._change_log(window, self._source.max_items)
-        cells = [each for item in listing.items if (each := change_cells(self._source.url, item))]
-        reader = RowReader(self._source, self._zone, [listing.gap] if listing.gap else [])
-        return await asyncio.to_thread(reader.changes, self._rows(cells))
+        url, listing = self._source.url, await self._change_log(window, self._source.max_items)
+        rows = reply_rows(url, filter(None, (change_cells(url, item) for item in listing.items)))
+        return await asyncio.to_thread(RowReader(self._source, self._zone, listing.gaps).changes, rows)
 
     async def _change_log(self, window: Window, limit: int) -> Listing:
         params = {"time_after": window.start.isoformat(), "time_before": window.end.isoformat()}
@@ -104,7 +102,7 @@ def _with_token_scheme(source: NetboxSource) -> NetboxSource:
     token = source.token.get_secret_value() if source.token else ""
     if not token or token.startswith("nbt_"):
         return source
-    return source.model_copy(update={"headers": {"Authorization": SecretStr(f"Token {token}"), **source.headers}})
+    return source.but(headers={"Authorization": SecretStr(f"Token {token}"), **source.headers})
 
 
 connect = NetboxBackend

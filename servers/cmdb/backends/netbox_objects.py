@@ -48,36 +48,30 @@ _CHANGED = {
 _FREE_FORM = ("local_context_data", "comments")  # named when they change, never quoted
 
 
-def inventory_cells(
-    source: str, url: str, objects: Mapping[str, list[Any]], filtered: bool
-) -> tuple[list[Cells], list[Cells]]:
+class InventoryCells:
     """Resources and dependencies. Where machines are filtered, so is whatever belongs to the ones left out."""
-    builder = _Builder(source, url, filtered)
-    for kind in ("device", "vm"):
-        for machine in objects.get(kind, ()):
-            builder.machine(kind, machine)
-    for service in objects.get("service", ()):
-        builder.service(service)
-    for address in objects.get("address", ()):
-        builder.address(address)
-    return list(builder.resources.values()), builder.dependencies
 
-
-class _Builder:
-    def __init__(self, source: str, url: str, filtered: bool) -> None:
+    def __init__(self, source: str, url: str, objects: Mapping[str, list[Any]], filtered: bool) -> None:
         self._source, self._url, self._filtered = source, url, filtered
         self.resources: dict[str, Cells] = {}
         self.dependencies: list[Cells] = []
         self._listening: dict[str, list[str]] = {}  # an address's id -> the services bound to it
+        for kind in ("device", "vm"):
+            for machine in objects.get(kind, ()):
+                self._machine(kind, machine)
+        for service in objects.get("service", ()):
+            self._service(service)
+        for address in objects.get("address", ()):
+            self._address(address)
 
-    def machine(self, kind: str, machine: Any) -> None:
+    def _machine(self, kind: str, machine: Any) -> None:
         role = kind_of(cell_text(pick(machine, "role.slug")))
         if key := self._add(kind, machine, role if role == "load_balancer" else "node"):
             for path in ("primary_ip4.address", "primary_ip6.address", "asset_tag"):
                 self._alias(key, cell_text(pick(machine, path)).partition("/")[0])
             self._depends(key, self._parent("device", machine.get("device")))
 
-    def service(self, service: Any) -> None:
+    def _service(self, service: Any) -> None:
         kind = _PARENTS.get(cell_text(service.get("parent_object_type")))
         parent = self._parent(kind, service.get("parent")) if kind else self._machine_of(service)
         if parent or not self._filtered:
@@ -87,7 +81,7 @@ class _Builder:
             for address in pick(service, "ipaddresses.id") or ():
                 self._listening.setdefault(str(address), []).extend(filter(None, [key]))
 
-    def address(self, address: Any) -> None:
+    def _address(self, address: Any) -> None:
         name = cell_text(address.get("dns_name")).rstrip(".")
         machine = self._machine_of(address.get("assigned_object"))
         services = self._listening.get(str(address["id"]), [])
@@ -101,10 +95,8 @@ class _Builder:
                 return
         key = f"{self._source}:domain:{name}"
         self.resources.setdefault(key, {"id": key, "name": name, "kind": "domain", "address": ip})
-        for service in services:
-            self._depends(key, service)
-        if not services:
-            self._depends(key, machine)
+        for callee in services or filter(None, [machine]):
+            self._depends(key, callee)
 
     def _add(self, kind: str, item: Any, entity_kind: str) -> str | None:
         cells = {column: text for column, path in _COLUMNS.items() if (text := cell_text(pick(item, path)))}

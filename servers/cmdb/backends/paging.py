@@ -22,7 +22,7 @@ TIMEOUTS_PER_LIST = 2
 class Listing:
     url: str
     items: list[Any] = field(default_factory=list)
-    gap: str | None = None  # why the list is not whole
+    gaps: list[str] = field(default_factory=list)  # why the list is not whole
     clock: float | None = None
 
 
@@ -59,22 +59,22 @@ async def read_list(http: HttpBackend, feed: Feed, limit: int, params: Mapping[s
                 hint = "Check the source's url and its prefix, and the path, parameters and page size asked for."
                 raise error if isinstance(error, BackendError) else BadReplyError(error.message, hint) from None
             if not (isinstance(error, NotFoundError) and _ends_by_trying(feed.paging)):
-                listing.gap = f"Only {len(listing.items)} items of {listing.url} were read. {error.message}"
+                listing.gaps = [f"Only {len(listing.items)} items of {listing.url} were read. {error.message}"]
             break
         if items and items == previous:
-            listing.gap = f"{listing.url} gave the same page twice. Check paging.param."
+            listing.gaps = [f"{listing.url} gave the same page twice. Check paging.param."]
             break
         listing.items += items
         listing.clock = reply.clock
         request = _following(http, feed, request, reply, document, len(items), len(listing.items)) if items else None
         if len(listing.items) > limit:
             del listing.items[limit:]
-            listing.gap = f"Only the first {limit} items of {listing.url} were read. Filter it, or raise max_items."
+            listing.gaps = [f"Only the first {limit} items of {listing.url} were read. Filter it, or raise max_items."]
         elif request and time.monotonic() > deadline:
-            listing.gap = f"Only {len(listing.items)} items of {listing.url} were read in time. Raise its timeout."
+            listing.gaps = [f"Only {len(listing.items)} items of {listing.url} were read in time. Raise its timeout."]
         elif not feed.paging and _link_header(reply):
-            listing.gap = f"{listing.url} has more pages. Declare its paging."
-        request, previous = None if listing.gap else request, items
+            listing.gaps = [f"{listing.url} has more pages. Declare its paging."]
+        request, previous = None if listing.gaps else request, items
     return listing
 
 
