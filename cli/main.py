@@ -51,6 +51,10 @@ def tune_process(allocations: int = ALLOCATIONS_PER_COLLECTION) -> None:
         os.environ.setdefault(name, value)
 
 
+def complain(message: str, hint: str | None) -> None:
+    print(f"rootcall: {message}\n{hint or ''}".rstrip(), file=sys.stderr)
+
+
 def _run(app: App, arguments: list[str]) -> None:
     try:
         app(arguments)
@@ -91,7 +95,7 @@ def main() -> None:
     except BaseException as error:
         atexit.unregister(_exit_at_once)  # it would report success
         if isinstance(error, RootcallError):
-            print(f"rootcall: {error.message}\n{error.hint}", file=sys.stderr)
+            complain(error.message, error.hint)
             sys.exit(EXIT_BAD_INPUT)
         if isinstance(error, KeyboardInterrupt):
             sys.exit(EXIT_INTERRUPTED)

@@ -11,13 +11,12 @@ from rich.console import Console
 from rich.text import Text
 
 from rootcall.cli.investigation import run_investigation
-from rootcall.cli.main import EXIT_BAD_INPUT
+from rootcall.cli.main import EXIT_BAD_INPUT, complain
 from rootcall.host.request import Request
 from rootcall.messages.text import one_line
 from rootcall.schema.config.root import Config
 from rootcall.schema.errors import FileError
 from rootcall.schema.events import Event, ToolStart
-from rootcall.schema.report import Outcome
 
 
 def investigate_and_show(config: Config, request: Request, as_json: bool, out: Path | None) -> None:
@@ -40,7 +39,10 @@ def investigate_and_show(config: Config, request: Request, as_json: bool, out: P
 
         save(outcome, out)
         print(f"Open {out / 'report.html'}, or recheck it with: rootcall verify {out}", file=sys.stderr)
-    _fail_on_bad_files(outcome)
+    if bad := [spot for spot in outcome.report.blind_spots if spot.kind == FileError.kind]:
+        for spot in bad:
+            complain(spot.reason, spot.hint)
+        sys.exit(EXIT_BAD_INPUT)
 
 
 @contextmanager
@@ -51,11 +53,3 @@ def _progress() -> Iterator[Callable[[str], None]]:
         return
     with console.status("") as status:
         yield lambda line: status.update(Text(line))
-
-
-def _fail_on_bad_files(outcome: Outcome) -> None:
-    bad = [spot for spot in outcome.report.blind_spots if spot.kind == FileError.kind]
-    for spot in bad:
-        print(f"rootcall: {spot.reason}\n{spot.hint or ''}".rstrip(), file=sys.stderr)
-    if bad:
-        sys.exit(EXIT_BAD_INPUT)

@@ -113,6 +113,12 @@ def text_lines(path: Path, offset: int = 0) -> Iterator[str]:
                 yield line
 
 
+def append_private(path: Path, text: str) -> None:
+    """In one piece, to a file that only its owner can read."""
+    with open(path, "ab", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(text.encode())
+
+
 def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
     """The numbered lines in UTF-8, for parsers that take bytes."""
     return enumerate(map(str.encode, text_lines(path)), 1)

@@ -62,4 +62,4 @@ def _rule(name: str, rule: Check | Error, technology: str, is_real: bool, librar
     if isinstance(rule, Error):
         return listed
     limit = f"above {rule.above:g}" if rule.above is not None else f"below {rule.below:g}"
-    return listed.model_copy(update={"condition": f"{rule.unit} {limit}", "expr": rule.expr, "why": rule.why})
+    return listed.but(condition=f"{rule.unit} {limit}", expr=rule.expr, why=rule.why)

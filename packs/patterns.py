@@ -23,6 +23,16 @@ def _compiled(pattern: str) -> Any:
     return re2.compile(whole_words(pattern), pattern_options())
 
 
+def matcher_of(patterns: Iterable[str | bytes], options: re2.Options) -> Any:
+    """Its `Match` gives the indexes of those that a text holds."""
+    options.max_mem = _MATCHER_BYTES
+    matcher = re2.Set.SearchSet(options)
+    for pattern in patterns:
+        matcher.Add(pattern)
+    matcher.Compile()
+    return matcher
+
+
 class Match:
     def __init__(self, found: Any) -> None:
         self.groups: dict[str, str] = {name: value for name, value in found.groupdict().items() if value}
@@ -36,13 +46,7 @@ class PatternSet(Generic[Meaning]):
     @cached_property
     def _set(self) -> Any:
         """Of the bare patterns: RE2 then shares their beginnings, which makes its states several times smaller."""
-        options = pattern_options()
-        options.max_mem = _MATCHER_BYTES
-        matcher = re2.Set.SearchSet(options)
-        for pattern, _ in self._entries:
-            matcher.Add(pattern)
-        matcher.Compile()
-        return matcher
+        return matcher_of((pattern for pattern, _ in self._entries), pattern_options())
 
     def _found(self, text: str) -> Iterator[tuple[Meaning, Any]]:
         encoded = text.encode(errors="replace")

@@ -1,11 +1,11 @@
 """The audit stage: one JSON line for every call, whatever became of it."""
 
-import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
+from rootcall.files.text import append_private
 from rootcall.schema.base import Model
 from rootcall.schema.envelope import Status
 from rootcall.schema.errors import FileError
@@ -49,8 +49,7 @@ class AuditFile:
 
     def _append(self, text: str) -> None:
         try:
-            with open(self._path, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                file.write(text.encode())
+            append_private(self._path, text)
         except OSError as error:
             hint = "No call is answered without its audit line. Fix the file, or change policy.audit_file."
             raise FileError(self._path, f"cannot be written ({error.strerror}).", hint) from None

@@ -25,7 +25,7 @@ def within_scope(result: Result, scope: Scope) -> Result:
     # The tool's summary and total describe what was dropped too.
     count = len(items_of(data))
     status = "empty" if result.status == "ok" and not count else result.status
-    narrowed = replace(result, status=status, summary=f"{count} item(s) within your scope.", data=data, beyond=0)
+    narrowed = replace(result, status=status, summary=f"{count} item(s) within your scope.", data=data, total=None)
     return narrowed.warn(f"Items outside your scope were left out. {_HINT}")
 
 

@@ -21,7 +21,7 @@ from rootcall.policy.filtering import within_scope
 from rootcall.policy.keys import DeploymentKey
 from rootcall.policy.redaction import Redactor
 from rootcall.policy.redaction.redactor import PLACEHOLDER
-from rootcall.policy.result import Result
+from rootcall.policy.result import Result, as_result, redacted
 from rootcall.policy.shorten import shorten_text
 from rootcall.policy.spellings import Synonyms
 from rootcall.policy.telemetry import Telemetry
@@ -133,7 +133,7 @@ class Pipeline:
             raise SlowError(f"{tool.name} ran out of time.", hint) from None
 
         def screen() -> Result:
-            result = within_scope(Result.of(answer), call.scope).redacted(self.redactor)
+            result = redacted(within_scope(as_result(answer), call.scope), self.redactor)
             return result.warn(*_masking_notes(arguments, masked, answer))
 
         items = sum(len(value) for _, value in answer.data if isinstance(value, list))

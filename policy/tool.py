@@ -4,9 +4,9 @@ import asyncio
 import inspect
 import typing
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema
@@ -16,7 +16,7 @@ from rootcall.schema.envelope import Envelope, JsonObject
 from rootcall.schema.errors import InputError
 from rootcall.schema.window import Window
 
-Data = TypeVar("Data", bound=BaseModel, covariant=True)
+Data = TypeVar("Data", covariant=True)
 
 # Room for a pasted stack trace or a long generated query.
 MAX_ARGUMENT_CHARS = 20_000
@@ -36,6 +36,9 @@ class Answer(Generic[Data]):
     warnings: Sequence[str] = ()  # `empty` and `partial` need one that says what to try
     total: int | None = None  # how many items exist, when that is more than `data` holds
     page_size: int | None = None  # the caller's `limit`: the most items on one page
+
+    def warn(self, *warnings: str) -> Self:
+        return replace(self, warnings=(*warnings, *self.warnings)) if warnings else self
 
 
 class _NullsOmitted(GenerateJsonSchema):

@@ -31,6 +31,7 @@ def trim(
     assert frame.evidence
     room = limit - _RESERVED_CHARS - len(frame.model_dump_json())
     items = items_of(result.data)
+    beyond = max(0, (result.total or 0) - len(items))  # those that exist, and that the tool did not return
     wanted = items[offset : offset + result.page_size] if result.page_size else items[offset:]
 
     fields: JsonObject = {name: [] if isinstance(value, list) else value for name, value in result.data.items()}
@@ -43,14 +44,14 @@ def trim(
     end = offset + (len(page) or min(1, len(wanted)))
     cursor = cursor_at(end) if end < len(items) else None
 
-    notes = _notes(items[end:], result.beyond, cursor, shortened or item_shortened, limit)
+    notes = _notes(items[end:], beyond, cursor, shortened or item_shortened, limit)
     text = as_json(data)
     data = from_json(text)  # exactly as the client will see it, which is what the evidence id must match
     redactions = count_placeholders(" ".join([text, frame.summary, frame.evidence.query or "", *frame.warnings]))
     return frame.but(
         data=data,
         evidence=frame.evidence.but(id=evidence_id(tool, frame.summary, data), redactions=redactions),
-        limits=Limits(truncated=bool(notes), returned=len(page), total=len(items) + result.beyond, cursor=cursor),
+        limits=Limits(truncated=bool(notes), returned=len(page), total=len(items) + beyond, cursor=cursor),
         warnings=[*frame.warnings, *notes],
     )
 

@@ -16,7 +16,7 @@ LONGEST = 80
 
 _MONTHS = ("january", "february", "march", "april", "may", "june", "july", "august", "september", "october",
            "november", "december")  # fmt: skip
-_MONTH_NUMBERS = {name[:3]: number for number, name in enumerate(_MONTHS, 1)}
+MONTH_NUMBERS = {name[:3]: number for number, name in enumerate(_MONTHS, 1)}
 # Hours ahead of UTC. A name with several is ambiguous.
 _ZONE_HOURS: dict[str, tuple[float, ...]] = {
     "EST": (-5,), "EDT": (-4,), "CST": (-6, 8), "CDT": (-5,), "MST": (-7,), "MDT": (-6,), "PST": (-8,), "PDT": (-7,),
@@ -27,7 +27,8 @@ _ZONE_HOURS: dict[str, tuple[float, ...]] = {
     "ACDT": (10.5,), "AEST": (10,), "AEDT": (11,), "NZST": (12,), "NZDT": (13,),
 }  # fmt: skip
 
-_MONTH = "(?i:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + r"|sept)\.?"
+MONTH_NAME = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in _MONTHS) + "|sept"
+_MONTH = rf"(?i:{MONTH_NAME})\.?"
 _WEEKDAY = r"(?i:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}),? +"
 _NTH = "(?:st|nd|rd|th)?"
 _DATE = (
@@ -123,7 +124,7 @@ def _days(text: str, year_after_clock: str | None) -> Mapping[Order, date]:
     orders: tuple[Order, ...] = ("year first",)
     if named := next((piece for piece in pieces if piece.isalpha()), None):
         numbers = sorted((piece for piece in pieces if piece != named), key=lambda piece: len(piece) == 4)
-        pieces = [*(numbers[1:] or [year_after_clock or ""]), str(_MONTH_NUMBERS[named[:3].lower()]), numbers[0]]
+        pieces = [*(numbers[1:] or [year_after_clock or ""]), str(MONTH_NUMBERS[named[:3].lower()]), numbers[0]]
     elif len(pieces) < 3:
         digits = "".join(pieces)
         pieces = [digits[:-4], digits[-4:-2], digits[-2:]]

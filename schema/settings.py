@@ -1,5 +1,6 @@
 """The value types that config sections are made of."""
 
+import re
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated
@@ -37,6 +38,15 @@ def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
         raise ValueError("starts with ~, and there is no such user or home folder. Write the whole path") from None
 
 
+def _regex(text: str, info: ValidationInfo) -> str:
+    try:
+        if not is_built_in(info):
+            re.compile(text)
+    except re.error as error:
+        raise ValueError(f"not a regular expression ({error})") from None
+    return text
+
+
 def _http_url(url: str) -> str:
     parts = urlsplit(url.strip())
     if parts.scheme not in ("http", "https") or not parts.hostname:
@@ -60,6 +70,7 @@ def _header_value(secret: SecretStr) -> SecretStr:
 
 Duration = Annotated[timedelta, BeforeValidator(_duration), Field(gt=timedelta(0))]
 ConfigPath = Annotated[Path, AfterValidator(_beside_the_file)]  # relative to the file that names it
+Regex = Annotated[str, AfterValidator(_regex)]
 Url = Annotated[str, AfterValidator(_http_url)]
 HeaderValue = Annotated[SecretStr, AfterValidator(_header_value)]
 

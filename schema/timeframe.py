@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
+from rootcall.schema.dates import MONTH_NAME, MONTH_NUMBERS
 from rootcall.schema.errors import InputError
 from rootcall.schema.times import parse_duration, parse_time
 from rootcall.schema.window import Window
@@ -45,11 +46,6 @@ _EARLIER = re.compile(
     rf"{_DURATION}(?:earlier|before|prior|back)\b|(?:\bback|往前[推挪看]?|提前|再早|再前|^那?前)\s*{_DURATION}"
 )
 _LATER = re.compile(rf"{_DURATION}(?:later|after|[之以]?后)|(?:\bforward|往后[推挪看]?|再晚|推后)\s*{_DURATION}")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
-    "(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    "|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
-)
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAYS_BACK = {
     "day before yesterday": 2, "yesterday": 1, "last night": 1, "today": 0, "tonight": 0, "this morning": 0,
@@ -58,8 +54,8 @@ _DAYS_BACK = {
 }  # fmt: skip
 _DAY = re.compile(
     r"(?<![\d.])(?:(\d{4})[-/年])(\d{1,2})[-/月](\d{1,2})[日号]?(?!\d)|(\d{1,2})月(\d{1,2})[日号]"
-    rf"|\b{_MONTH}\.? (\d{{1,2}})(?:st|nd|rd|th)?(?![\d:])(?:,? (\d{{4}}))?"
-    rf"|(?<![\d:])\b(\d{{1,2}})(?:st|nd|rd|th)? {_MONTH}\b(?:,? (\d{{4}}))?"
+    rf"|\b({MONTH_NAME})\.? (\d{{1,2}})(?:st|nd|rd|th)?(?![\d:])(?:,? (\d{{4}}))?"
+    rf"|(?<![\d:])\b(\d{{1,2}})(?:st|nd|rd|th)? ({MONTH_NAME})\b(?:,? (\d{{4}}))?"
     rf"|({'|'.join([*_DAYS_BACK, *_WEEKDAYS])})"
 )
 _UNCLEAR_DAY = re.compile(r"(?<![\w/.])\d{1,2}[/.]\d{1,2}[/.]\d{4}(?![\d/.])")
@@ -217,6 +213,6 @@ def _date(match: re.Match[str], today: date) -> date:
         back = _DAYS_BACK[word] if word in _DAYS_BACK else (today.weekday() - _WEEKDAYS.index(word)) % 7
         return today - timedelta(days=back)
     name, year = match[6] or match[10], match[1] or match[8] or match[11]
-    month = _MONTHS.index(name[:3]) + 1 if name else int(match[2] or match[4])
+    month = MONTH_NUMBERS[name[:3]] if name else int(match[2] or match[4])
     day = date(int(year or today.year), month, int(match[3] or match[5] or match[7] or match[9]))
     return day if year or day <= today else day.replace(year=today.year - 1)

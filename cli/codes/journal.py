@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import os
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 import platformdirs
 
 from rootcall.files.bundled import digest_of
+from rootcall.files.text import append_private
 from rootcall.schema.base import Model
 from rootcall.schema.config.root import Config
 from rootcall.schema.triage import CodeAlert, Triage
@@ -53,10 +53,8 @@ class Journal:
             return
         try:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with open(
-                self._path, "a", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)
-            ) as file:
-                file.write("\n" + _Line(format=JOURNAL_FORMAT, alert=alert, triage=triage).model_dump_json())
+            line = _Line(format=JOURNAL_FORMAT, alert=alert, triage=triage)
+            append_private(self._path, "\n" + line.model_dump_json())
         except OSError as error:
             self._writable = False
             logger.warning("Cannot write %s (%s), so this batch cannot be resumed.", self._path, error.strerror)

@@ -5,7 +5,7 @@ import sys
 from functools import partial
 
 from rootcall.cli.investigation import build_request, open_mcp_client
-from rootcall.cli.main import EXIT_BAD_INPUT
+from rootcall.cli.main import EXIT_BAD_INPUT, complain
 from rootcall.cli.options import ConfigOption, FromOption, JsonOption, ModelOption, resolve_config
 from rootcall.schema.config.root import Config
 from rootcall.service.chat.answering import answer_live, knowledge_text
@@ -36,7 +36,7 @@ def run(
     elif not answered.error:
         print(knowledge_text(answered))
     if answered.error:
-        print(f"rootcall: {answered.error.message}\n{answered.error.hint}", file=sys.stderr)
+        complain(answered.error.message, answered.error.hint)
         sys.exit(EXIT_BAD_INPUT)
 
 

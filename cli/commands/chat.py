@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.text import Text
 
 from rootcall.cli.investigation import build_request, open_mcp_client
-from rootcall.cli.main import EXIT_BAD_INPUT
+from rootcall.cli.main import EXIT_BAD_INPUT, complain
 from rootcall.cli.options import ConfigOption, FromOption, ModelOption, resolve_config
 from rootcall.report.terminal import render_terminal
 from rootcall.schema.errors import InputError
@@ -49,7 +49,7 @@ def run(
                 try:
                     runner.run(_show(conversation, message))
                 except InputError as error:
-                    print(f"rootcall: {error.message}\n{error.hint}", file=sys.stderr)
+                    complain(error.message, error.hint)
                     refused = True
         finally:
             runner.run(mcp_client.__aexit__(None, None, None))

@@ -24,6 +24,7 @@ from rootcall.cli.options import (
     resolve_config,
 )
 from rootcall.cli.supervisor.control import answering, ask, socket_for
+from rootcall.messages.text import aligned
 from rootcall.schema.config.root import Config
 from rootcall.schema.errors import InputError
 from rootcall.schema.names import LOOPBACK
@@ -93,9 +94,7 @@ def _table(status: dict[str, Any]) -> str:
     rows = [
         ["-" if server[column] is None else str(server[column]) for column in columns] for server in status["servers"]
     ]
-    rows.insert(0, [column.replace("_", " ").upper() for column in columns])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    lines = aligned([[column.replace("_", " ").upper() for column in columns], *rows])
     if error := status.get("config_error"):
         lines.append(f"The config was refused, and the one before stays in force. {error}")
     return "\n".join(lines) if status["servers"] else "The servers are starting."

@@ -7,27 +7,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, ConfigDict, Field, RootModel, StringConstraints
+from pydantic import ConfigDict, Field, RootModel, StringConstraints
 
 from rootcall.files.structured import line_of, read_document, read_model
 from rootcall.schema.base import Model
 from rootcall.schema.errors import FileError, InputError
+from rootcall.schema.settings import Regex
 from rootcall.schema.triage import Action
 
 LABELS = "labels.json"
 _EXAMPLE = 'It maps each case\'s folder to its answer: {"case-1": {"entity": "checkout", "cause": "bad_deploy"}}.'
-
-
-def _checked_regex(pattern: str) -> str:
-    try:
-        re.compile(pattern)
-    except re.error as error:
-        raise ValueError(f"not a regular expression: {error}") from None
-    return pattern
-
-
 _Name = Annotated[str, StringConstraints(strip_whitespace=True)]
-_Regex = Annotated[str, AfterValidator(_checked_regex)]
 
 
 class Label(Model):
@@ -36,8 +26,8 @@ class Label(Model):
     # The kind of fault, in your own words.
     cause: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)] | None = None
     aliases: list[_Name] = Field(default_factory=list)  # other names of the same component
-    clue: _Regex | None = None  # a Python regular expression that a statement of the true mechanism matches
-    never: _Regex | None = None  # only a false statement matches it
+    clue: Regex | None = None  # a Python regular expression that a statement of the true mechanism matches
+    never: Regex | None = None  # only a false statement matches it
 
     def names(self, entity: str) -> bool:
         return self.entity is not None and entity.casefold() in map(str.casefold, [self.entity, *self.aliases])

@@ -2,9 +2,10 @@
 
 import ipaddress
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from rootcall.policy.redaction.names import CERTAIN, SecretNames
 
@@ -94,8 +95,7 @@ class Candidate(NamedTuple):
     name: str = ""  # that the value stands under
 
 
-class Check(Protocol):
-    def __call__(self, candidate: Candidate) -> bool: ...
+Check = Callable[[Candidate], bool]
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,12 @@ from typing import Any
 import re2
 
 from rootcall.files.bundled import bundled_yaml
+from rootcall.packs.patterns import matcher_of
 from rootcall.policy.redaction.checks import CONTEXT_BYTES, Candidate, Check, Checks
 from rootcall.policy.redaction.escapes import ESCAPE
 from rootcall.policy.redaction.names import CERTAIN, SecretNames
 from rootcall.schema.config.policy import RedactionSettings
 
-# Room for the matcher's states on varied text. With less it stays correct, and gets slower.
-_MATCHER_BYTES = 32 * 2**20
 # How far a word reaches: over a sentence that leads up to a value, or a few words that follow one.
 _NEAR_BEFORE_BYTES, _NEAR_AFTER_BYTES = 100, 32
 # What the first pass looks for, by index.
@@ -107,11 +106,12 @@ class Rules:
         self._named, self._others = (
             [place for place, rule in enumerate(self._rules) if rule.is_named == named] for named in (True, False)
         )
-        self._first_pass = _matcher([ESCAPE.pattern, self.secret_names.stems, *self._sought(self._others)])
+        sought: list[str | bytes] = [ESCAPE.pattern, self.secret_names.stems, *self._sought(self._others)]
+        self._first_pass = matcher_of(sought, re2.Options())
 
     @cached_property
     def _second_pass(self) -> Any:
-        return _matcher(self._sought(self._named))
+        return matcher_of(self._sought(self._named), re2.Options())
 
     def _sought(self, places: list[int]) -> list[str]:
         return [self._rules[place].near or self._rules[place].pattern for place in places]
@@ -141,16 +141,6 @@ class Rules:
             return "secret" if secrecy in CERTAIN else "maybe"
         encoded = name.encode(errors="replace")
         return next((kind for kind, pattern in self._names.items() if pattern.search(encoded)), None)
-
-
-def _matcher(patterns: Sequence[str | bytes]) -> Any:
-    options = re2.Options()
-    options.max_mem = _MATCHER_BYTES
-    matcher = re2.Set.SearchSet(options)
-    for pattern in patterns:
-        matcher.Add(pattern)
-    matcher.Compile()
-    return matcher
 
 
 def _expand(pattern: str, parts: dict[str, str]) -> str:

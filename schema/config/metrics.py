@@ -1,13 +1,12 @@
 """The `metrics` section."""
 
-import re
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+from pydantic import BeforeValidator, Field
 
 from rootcall.schema.config.alibaba import AlibabaSource
 from rootcall.schema.entity import EntityKind
-from rootcall.schema.settings import HttpSource, Settings, Url, is_built_in
+from rootcall.schema.settings import HttpSource, Regex, Settings, Url
 
 Signal = Literal[
     "latency", "error_ratio", "error_rate", "traffic",
@@ -15,16 +14,6 @@ Signal = Literal[
     "network_usage", "network_errors", "pool_ratio", "pool_waiting", "pool_timeouts",
     "queue_depth", "queue_age", "dead_letters", "restarts", "up", "info", "other", "ignore",
 ]  # fmt: skip
-
-
-def _pattern(text: str, info: ValidationInfo) -> str:
-    if is_built_in(info):
-        return text
-    try:
-        re.compile(text)
-    except re.error as error:
-        raise ValueError(f"not a regular expression ({error})") from None
-    return text
 
 
 class MetricLabels(Settings):
@@ -74,7 +63,7 @@ _USUAL_LABELS = {
 class MetricRule(Settings):
     """What the metrics of some name mean."""
 
-    metric: Annotated[str, AfterValidator(_pattern)]  # matched in full
+    metric: Regex  # matched in full
     signal: Signal
     where: str = ""  # label matchers, as between PromQL's braces
     per: tuple[str, ...] = ()  # selectors; the first that exists is the divisor

@@ -22,7 +22,7 @@ def case(truth="db", verdict="cause_found", suspects=("db",), confidence=0.8, la
 
 
 def run(**cases):
-    named = [each.model_copy(update={"case": name}) for name, each in cases.items()]
+    named = [each.but(case=name) for name, each in cases.items()]
     suite = SuiteResult(name="suite", score=score(named), cases=named)
     return Run(created_at=datetime.now(UTC), versions=None, conditions=Conditions(), suites=[suite], total=suite.score)
 
@@ -119,7 +119,7 @@ def test_quieter_regressions_are_noticed(before, after):
 def test_each_process_check_can_fail():
     made = outcome()
     scan = made.report.steps[0]
-    steps = [scan.model_copy(update={"tool": "get_dependencies"}), scan]
+    steps = [scan.but(tool="get_dependencies"), scan]
     dropped = say("note.claim_dropped", "en", id=scan.evidence[0])
 
     def failed(**fields):
