@@ -47,8 +47,8 @@ Logs:
 Traces:
   servers.traces.backends.recording.MAX_SPANS: Spans held in memory from files => `partial`
   servers.traces.server.MOST_LISTED: Traces that a search lists
-  servers.traces.backends.live.MOST_QUERIES: Searches in one step of a scan
-  servers.traces.backends.live._FAILING: Extra failing traces, from the window and from the baseline; per service in Jaeger
+  servers.traces.backends.session.MOST_QUERIES: Searches in one step of a scan
+  servers.traces.backends.session._FAILING: Extra failing traces, from the window and from the baseline; per service in Jaeger
   servers.traces.results._EXCEPTION_PIECE: Characters of an exception => It goes on in `continued`
   servers.traces.results._ATTRIBUTES: Attributes shown of a span => The first by name
   servers.traces.results._ATTRIBUTE_LENGTH: Characters of an attribute => Cut

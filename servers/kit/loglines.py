@@ -31,7 +31,7 @@ SPELLINGS: dict[Level, tuple[str, ...]] = {
     ),
 }
 _NAMED = {spelling: level for level, spellings in SPELLINGS.items() for spelling in spellings}
-_KLOG: dict[str, Level] = {"I": "info", "W": "warn", "E": "error", "F": "fatal"}
+KLOG_LEVELS: dict[str, Level] = {"I": "info", "W": "warn", "E": "error", "F": "fatal"}
 # A level stands in the line's header. Further in, the same word is part of what the line talks about.
 HEADER_CHARS = 160
 # A stack overflow prints about a thousand frames; anything longer is not one record.
@@ -90,7 +90,7 @@ def level_of(text: str) -> Level | None:
     header = without_colour(text[:HEADER_CHARS])
     if match := _LEVEL.search(header):
         word = match[match.lastindex or 0]
-        return _KLOG.get(word) or _NAMED.get(word.lower())
+        return KLOG_LEVELS.get(word) or _NAMED.get(word.lower())
     return "error" if _OPENS_TRACE.match(header) or has_stack_trace(text) else None
 
 

@@ -312,6 +312,35 @@ async def test_the_error_filter_agrees_with_the_reader_in_every_format(holding):
         assert len((await logs.data("search_logs", **ALL_TIME, level="error"))["lines"]) == len(failing)
 
 
+@every_backend
+async def test_the_level_filter_finds_klog_letters_and_statuses(holding):
+    access = '10.0.0.1 - - [01/Mar/2026:10:00:00 +0000] "GET / HTTP/1.1" {} "-" "curl"'.format
+    errors = [
+        line(1, "E0301 10:00:01.000000       1 pay.go:12] no rate"),
+        line(2, "F0228 23:00:02.000000       1 pay.go:12] no rate, in a zone that is a day behind"),
+        line(3, "E20260301 10:00:03.000000       1 pay.cc:12] no rate, with a year"),
+        line(4, "E0301 10:00:04.000000       1 pay.go:12] no rate, whatever the shipper says", level="info"),
+        line(5, access("502 12")),
+        line(6, '{"method":"GET","path":"/","status":599}'),
+    ]
+    warning = line(7, "W0301 10:00:07.000000       1 pay.go:12] old rate")
+    fine = [line(8, "I0301 10:00:08.000000       1 pay.go:12] saw E0301"), line(9, access("200 502"))]
+    async with serve("logs", **holding([*errors, warning, *fine])) as logs:
+        for level, wanted in (("error", errors), ("warn", [*errors, warning]), ("fatal", errors[1:2])):
+            found = (await logs.data("search_logs", **ALL_TIME, level=level))["lines"]
+            assert sorted(each["message"] for each in found) == sorted(each["message"] for each in wanted)
+
+
+@pytest.mark.parametrize("backend", ["recording", *REAL[:1]])
+@pytest.mark.parametrize("spelt", [int, str])
+async def test_a_status_in_a_field_of_its_own_gives_the_level(holding, spelt):
+    documents = [line(second, "served", status=spelt(status)) for second, status in enumerate((200, 503, 404))]
+    async with serve("logs", **holding(documents)) as logs:
+        for level, wanted in (("error", ["503"]), ("info", ["503", "404", "200"])):
+            found = (await logs.data("search_logs", **ALL_TIME, level=level))["lines"]
+            assert [each["labels"]["status"] for each in found] == wanted
+
+
 async def test_loki_searches_exceptions_beside_the_line_and_takes_smaller_pages_past_its_grpc_limit():
     thrown = line(0, "charge failed", exception_stacktrace="KeyError: 'EUR'\n    at rate (a.js:1)")
     store = loki([thrown, *(line(second / 10, "ok") for second in range(1, 3000))])

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 from urllib.parse import quote
 
 from rootcall.policy.scope import Names
 from rootcall.schema.window import Window
-from rootcall.servers.kit.loglines import SPELLINGS, level_named
+from rootcall.servers.kit.loglines import KLOG_LEVELS, SPELLINGS, level_named
 from rootcall.servers.logs.backends.base import Query, Sampling
 from rootcall.servers.logs.line import UNKNOWN_SERVICE
 
@@ -22,6 +23,8 @@ _MAX_SEARCHED_FIELDS = 200
 MAX_SERVICES = 2000
 # What marks an error in a line that states no level.
 _TRACE_WORDS = ("exception", "traceback", "caused")
+# The level of an access line is that of its status.
+_STATUSES = {"info": range(100, 500), "error": range(500, 600)}
 _NOTHING: Clause = {"match_none": {}}
 
 
@@ -129,8 +132,20 @@ def _level(query: Query, fields: IndexFields) -> Clause:
     latin = " ".join(word for word in (*words, *_TRACE_WORDS) if word.isascii())
     spoken = [{"multi_match": {"query": latin, "fields": messages, "lenient": True}}]
     spoken += [_phrase(word, messages) for word in words if not word.isascii()]
+    statuses = [str(status) for level in query.levels for status in _STATUSES.get(level, ())]
+    with_status = [name for name in fields.roles["status"] if fields.types[name] in _NUMBER_TYPES | _SEARCHED_TYPES]
+    spoken += [{"terms": {name: statuses}} for name in (*messages, *with_status)]
     unstated = {"bool": {"filter": [_lacks(fields.roles["level"]), _any(spoken)]}}
-    return _any([_resolved(fields.roles["level"], stated), unstated])
+    # A klog line's own letter counts for more than the level that a shipper gave it.
+    lettered = [{"terms": {name: _klog_words(query)}} for name in messages]
+    return _any([_resolved(fields.roles["level"], stated), unstated, *lettered])
+
+
+def _klog_words(query: Query) -> list[str]:
+    """klog joins a level's letter to the date, as in E0301. Its zone may put that a day off."""
+    days = [query.window.start + timedelta(days=count) for count in range(-1, min(query.window.length.days, 366) + 3)]
+    letters = [letter.lower() for letter, level in KLOG_LEVELS.items() if level in query.levels]
+    return [f"{letter}{day:{layout}}" for letter in letters for day in days for layout in ("%m%d", "%Y%m%d")]
 
 
 def _sampled(sampling: Sampling, fields: IndexFields) -> Clause:

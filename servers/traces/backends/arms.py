@@ -18,7 +18,6 @@ from rootcall.schema.window import Window
 from rootcall.servers.kit.alibaba import AlibabaApi
 from rootcall.servers.traces.backends.base import Found, TraceQuery
 from rootcall.servers.traces.backends.live import LiveTraces
-from rootcall.servers.traces.backends.store import Store, decoded
 from rootcall.servers.traces.formats.arms import arms_spans
 from rootcall.servers.traces.spans import Span, assemble
 
@@ -34,11 +33,12 @@ _UNMARKED = (
 )
 
 
-class Arms(Store):
+class Arms(LiveTraces):
+    system = "ARMS"
     source: ArmsSource
     http: AlibabaApi
 
-    def __init__(self, source: ArmsSource) -> None:
+    def __init__(self, name: str, source: ArmsSource, config: Config) -> None:
         self.source, self.http = source, AlibabaApi(source, "alibabacloud_arms20190808", _PERMISSIONS)
 
     async def _call(self, method: str, request: str, asked: dict[str, Any], cache: bool = True) -> Reply:
@@ -48,12 +48,12 @@ class Arms(Store):
             lambda arms, models: getattr(arms, method)(getattr(models, request)().from_map(asked)),
         )
 
-    async def ping(self) -> Reply:
+    async def probe(self) -> Reply:
         return await self._call("list_trace_apps_async", "ListTraceAppsRequest", {}, cache=False)
 
     async def services(self, scope: Scope) -> Sequence[str | None]:
         reply = await self._call("list_trace_apps_async", "ListTraceAppsRequest", {})
-        listed = await decoded(reply, _applications, "ARMS")
+        listed = await self.decoded(reply, _applications)
         names = sorted({*listed, *self.source.services})
         return [name for name in names if scope.services.permits(name)] if names else [None]
 
@@ -71,7 +71,7 @@ class Arms(Store):
         for page in range(1, _MOST_PAGES + 1):
             paging = {"Reverse": True, "PageNumber": page, "PageSize": _HITS_PER_PAGE}
             reply = await self._call("search_traces_by_page_async", "SearchTracesByPageRequest", asked | paging)
-            hits = await decoded(reply, _hits, "ARMS")
+            hits = await self.decoded(reply, _hits)
             ids |= dict.fromkeys(hits)
             if len(hits) < _HITS_PER_PAGE or len(ids) >= query.limit:
                 break
@@ -101,7 +101,7 @@ class Arms(Store):
             for page in range(1, _MOST_PAGES + 1):
                 asked = {"TraceIDs": batch, "PageSize": _SPANS_PER_PAGE, **_times(window), "PageNumber": page}
                 reply = await self._call("get_multiple_trace_async", "GetMultipleTraceRequest", asked)
-                read = await decoded(reply, partial(_spans, self.source), "ARMS")
+                read = await self.decoded(reply, partial(_spans, self.source))
                 spans += read
                 if len(read) < _SPANS_PER_PAGE:
                     break
@@ -136,5 +136,4 @@ def _listed(document: Any, key: str) -> list[Any]:
     return list(document.get(key) or ()) if "RequestId" in document else list(document[key])
 
 
-def connect(name: str, source: ArmsSource, config: Config) -> LiveTraces:
-    return LiveTraces(Arms(source))
+connect = Arms

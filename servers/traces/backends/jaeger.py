@@ -20,7 +20,6 @@ from rootcall.schema.errors import NotFoundError
 from rootcall.servers.kit.http import HttpBackend
 from rootcall.servers.traces.backends.base import Found, TraceQuery
 from rootcall.servers.traces.backends.live import LiveTraces
-from rootcall.servers.traces.backends.store import Store, decoded
 from rootcall.servers.traces.formats.jaeger import jaeger_spans
 from rootcall.servers.traces.formats.otlp import otlp_spans
 from rootcall.servers.traces.spans import MICROS, assemble
@@ -37,13 +36,15 @@ _V3_NAMES = {
 }
 
 
-class Jaeger(Store):
-    def __init__(self, source: JaegerSource) -> None:
+class Jaeger(LiveTraces):
+    system = "Jaeger"
+
+    def __init__(self, name: str, source: JaegerSource, config: Config) -> None:
         self.source, self.http = source, HttpBackend(source)
         self._page = source.ui_url or source.url
         self._v3 = False
 
-    async def ping(self) -> Reply:
+    async def probe(self) -> Reply:
         return (await self._listing(cache=False))[0]
 
     async def _listing(self, cache: bool = True) -> tuple[Reply, list[str]]:
@@ -51,7 +52,7 @@ class Jaeger(Store):
 
         async def ask(v3: bool) -> tuple[Reply, list[str]]:
             reply = await self.http.request("GET", "/api/v3/services" if v3 else "/api/services", cache=cache)
-            names = await decoded(reply, _v3_names if v3 else _names, "Jaeger")
+            names = await self.decoded(reply, _v3_names if v3 else _names)
             self._v3 = v3
             return reply, names
 
@@ -89,7 +90,7 @@ class Jaeger(Store):
             if query and not v3:  # only /api/v3 answers an empty search so
                 raise
             return Found([], query=shown)
-        return replace(await decoded(reply, self._read_v3 if v3 else self._read, "Jaeger"), query=shown)
+        return replace(await self.decoded(reply, self._read_v3 if v3 else self._read), query=shown)
 
     def trace_link(self, trace_id: str) -> str:
         return f"{self._page}/trace/{trace_id}"
@@ -133,5 +134,4 @@ def _names(document: Any) -> list[str]:
     return sorted(map(str, document["data"] or ()))
 
 
-def connect(name: str, source: JaegerSource, config: Config) -> LiveTraces:
-    return LiveTraces(Jaeger(source))
+connect = Jaeger

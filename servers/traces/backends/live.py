@@ -4,76 +4,93 @@ Stores return the first traces that they come across, so one query would show on
 taken slice by slice of time, and by the service where requests enter, never by how they went.
 """
 
+import asyncio
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from typing import Any
 
+from rootcall.policy.http_client import Reply
 from rootcall.policy.scope import Scope
+from rootcall.schema.config.traces import TraceSource
 from rootcall.schema.window import Window
+from rootcall.servers.kit.backends import if_malformed
 from rootcall.servers.kit.checks import clock_checks
+from rootcall.servers.kit.http import HttpBackend
 from rootcall.servers.kit.toolset import Check
 from rootcall.servers.traces.backends.base import Found, Sample, TraceBackend, TraceQuery
-from rootcall.servers.traces.backends.store import Store, ask_each
+from rootcall.servers.traces.backends.session import MOST_QUERIES, Result, Session, traces_in
 from rootcall.servers.traces.spans import Trace, in_order
 
-# No step of a search or scan sends more queries than this, however many services there are.
-MOST_QUERIES = 200
 # Twelve slices place an onset within a minute or so of a usual window; the baseline needs only to be varied.
 _WINDOW_SLICES, _BASELINE_SLICES = 12, 6
 # Traces per service to learn where requests enter.
 _PROBE = 5
-# Failing traces per service and period: enough for its few kinds of error.
-_FAILING = 20
-# Budget that quiet slices leave goes to the full ones, when it at least doubles their share.
-_REFILLS = 3
-# A store builds its whole reply in memory.
-_MOST_IN_A_REPLY = 500
 _SMALLEST_RATE = 1e-6
 
 
 class LiveTraces(TraceBackend):
-    def __init__(self, store: Store) -> None:
-        self.store, self._source = store, store.source
+    system: str  # as its users call it
+    source: TraceSource
+    http: HttpBackend
+    delay = timedelta(0)  # until a trace can be searched for
+
+    @abstractmethod
+    async def probe(self) -> Reply:
+        """An uncached request that only this kind of system answers."""
+
+    async def services(self, scope: Scope) -> Sequence[str | None]:
+        """What to name as `service` to cover the scope. `[None]` when one query can span all services."""
+        return [None]
+
+    def split(self, query: TraceQuery) -> Sequence[TraceQuery]:
+        """In most stores the tags of one query must all match, so each attribute that may hold the text takes one."""
+        return [replace(query, attribute=key) for key in self.source.search_attributes] if query.text else [query]
+
+    @abstractmethod
+    async def find(self, query: TraceQuery) -> Found:
+        """At most `limit` whole traces. They may meet only some of the conditions."""
+
+    async def decoded(self, reply: Reply, read: Callable[[Any], Result]) -> Result:
+        """Off the event loop, since a reply can hold megabytes of spans."""
+        hint = f"Check that the URL is that of {self.system}'s query API, with its prefix."
+        with if_malformed(f"The reply is JSON, but not what {self.system} sends.", hint):
+            return await asyncio.to_thread(lambda: read(reply.json()))
 
     async def ping(self, name: str) -> list[Check]:
-        reply = await self.store.ping()
-        return [Check(name, "url", "ok", f"{self._source.url} answers."), *clock_checks(name, reply.clock)]
+        reply = await self.probe()
+        return [Check(name, "url", "ok", f"{self.source.url} answers."), *clock_checks(name, reply.clock)]
 
     async def close(self) -> None:
-        await self.store.http.close()
-
-    async def trace(self, trace_id: str) -> Found:
-        return await self.store.trace(trace_id)
-
-    def trace_link(self, trace_id: str) -> str | None:
-        return self.store.trace_link(trace_id)
+        await self.http.close()
 
     def _searchable(self, window: Window) -> Window | None:
-        if not self.store.delay:
+        if not self.delay:
             return window
-        end = min(window.end, datetime.now(UTC) - self.store.delay)
+        end = min(window.end, datetime.now(UTC) - self.delay)
         return Window(start=window.start, end=end) if end > window.start else None
 
     @property
     def _too_new(self) -> list[str]:
-        return [f"The store cannot search its newest {self.store.delay.total_seconds():g} s. Look further back."]
+        return [f"The store cannot search its newest {self.delay.total_seconds():g} s. Look further back."]
 
     async def search(self, query: TraceQuery) -> Found:
         if (window := self._searchable(query.window)) is None:
             return Found([], gaps=self._too_new)
         query = replace(query, window=window)
-        services = [query.service] if query.service else await self.store.services(query.scope)
-        queries = [part for service in services for part in self.store.split(replace(query, service=service))]
+        services = [query.service] if query.service else await self.services(query.scope)
+        queries = [part for service in services for part in self.split(replace(query, service=service))]
         # Services share their traces, so a few from each add up to the limit.
         limit = query.limit if query.text else min(query.limit, max(_PROBE, 4 * query.limit // max(len(services), 1)))
-        session = _Session(self.store)
+        session = Session(self.find, self.source)
         found = list((await session.find([replace(query, limit=limit) for query in queries])).values())
-        traces = [trace for trace in in_order(_traces(found)) if query.selects(trace)]
+        traces = [trace for trace in in_order(traces_in(found)) if query.selects(trace)]
         notes = []
         if query.text and not traces:
-            keys = ", ".join(self._source.search_attributes)
+            keys = ", ".join(self.source.search_attributes)
             notes.append(f"Only whole values of {keys} were searched; add others to the source's search_attributes.")
             # The store may have matched a secret, and the answer must not differ from that for a wrong guess.
             found = [replace(other, traces=[], more=False) for other in found]
@@ -81,20 +98,20 @@ class LiveTraces(TraceBackend):
         return Found(traces, any(other.more for other in found), session.gaps, notes, shown.query, shown.link)
 
     async def sample(self, window: Window, scope: Scope, service: str | None, baseline: bool) -> Sample:
-        session = _Session(self.store)
+        session = Session(self.find, self.source)
         if (searchable := self._searchable(window)) is None:
             return Sample([], gaps=self._too_new)
         window = searchable
-        periods = [window, window.before(self._source.baseline)] if baseline else [window]
+        periods = [window, window.before(self.source.baseline)] if baseline else [window]
         whole = TraceQuery(Window(start=periods[-1].start, end=window.end), scope, _PROBE)
-        services = [service] if service else await self.store.services(scope)
+        services = [service] if service else await self.services(scope)
         entries = services
         if len(services) > 1:
             probes = await session.find([replace(whole, service=name) for name in services])
-            entries = sorted({entry for trace in _traces(probes.values()) if (entry := _entry(trace, services))})
+            entries = sorted({entry for trace in traces_in(probes.values()) if (entry := _entry(trace, services))})
         thinning = math.ceil(len(entries) * (_WINDOW_SLICES + _BASELINE_SLICES) / MOST_QUERIES) or 1
         slices = [
-            replace(whole, window=piece, service=entry)
+            TraceQuery(piece, scope, 0, entry)
             for period, count in zip(periods, (_WINDOW_SLICES, _BASELINE_SLICES), strict=False)
             for piece in _sliced(period, max(1, count // thinning))
             for entry in entries
@@ -113,57 +130,6 @@ class LiveTraces(TraceBackend):
         shown = _clearest(list(found.values()))
         failing = [trace for trace in failing if trace.id not in known]
         return Sample(traces, gaps=session.gaps, query=shown.query, link=shown.link, failing=failing, rate=_rate(found))
-
-
-class _Session:
-    """The queries of one tool call. Once the store has failed, it is left alone."""
-
-    def __init__(self, store: Store) -> None:
-        self._store, self._source = store, store.source
-        self._answered = self._stopped = False
-        self._gaps: list[str] = []
-
-    @property
-    def gaps(self) -> list[str]:
-        return list(dict.fromkeys(self._gaps))
-
-    async def find(self, queries: Sequence[TraceQuery]) -> dict[TraceQuery, Found]:
-        if self._stopped:
-            return {}
-        if len(queries) > MOST_QUERIES:
-            self._gaps.append(f"Only {MOST_QUERIES} of {len(queries)} queries were sent; name a service.")
-        width = self._source.max_concurrency
-        results, failed = await ask_each(queries[:MOST_QUERIES], self._store.find, width, may_fail=self._answered)
-        found = {query: result for query, result in zip(queries, results, strict=False) if result}
-        self._answered = self._answered or any(other.traces for other in found.values())
-        self._stopped = bool(failed)
-        self._gaps += [*failed, *(gap for other in found.values() for gap in other.gaps)]
-        return found
-
-    async def within_budget(self, slices: Sequence[TraceQuery]) -> dict[TraceQuery, Found]:
-        found: dict[TraceQuery, Found] = {}
-        full, quota = slices, 0
-        for _ in range(1 + _REFILLS):
-            spent = sum(len(other.traces) for other in found.values() if not other.more)
-            share = max(1, (self._source.max_traces - spent) // max(len(full), 1))
-            share = min(share, _MOST_IN_A_REPLY)
-            if not full or share < 2 * quota:
-                break
-            quota = share
-            answers = await self.find([replace(trace_query, limit=quota) for trace_query in full])
-            found |= {replace(query, limit=_PROBE): answer for query, answer in answers.items()}
-            full = [query for query, other in found.items() if other.more]
-        return found
-
-    async def failing(self, periods: Sequence[Window], scope: Scope, services: Sequence[str | None]) -> list[Trace]:
-        now = await self.find([TraceQuery(periods[0], scope, _FAILING, name, errors=True) for name in services])
-        before = await self.find([replace(query, window=periods[1]) for query, found in now.items() if found.traces])
-        # Without its past, an everyday error would pass for a new one.
-        return [] if self._stopped else in_order(_traces([*now.values(), *before.values()]))
-
-
-def _traces(found: Iterable[Found]) -> Iterator[Trace]:
-    return (trace for other in found for trace in other.traces)
 
 
 def _clearest(found: Sequence[Found]) -> Found:

@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any
 
 from rootcall.policy.http_client import Reply
-from rootcall.policy.scope import Scope
 from rootcall.schema.config.root import Config
 from rootcall.schema.config.traces import TempoSource
 from rootcall.schema.errors import BadReplyError, InputError, NotFoundError, TooLargeError
@@ -19,7 +18,7 @@ from rootcall.servers.kit.http import HttpBackend, Parameters
 from rootcall.servers.kit.quoting import quoted
 from rootcall.servers.traces.backends.base import Found, TraceQuery
 from rootcall.servers.traces.backends.live import LiveTraces
-from rootcall.servers.traces.backends.store import Store, ask_each, decoded
+from rootcall.servers.traces.backends.session import ask_each
 from rootcall.servers.traces.formats.conventions import hex_id
 from rootcall.servers.traces.formats.otlp import otlp_spans
 from rootcall.servers.traces.spans import Trace, assemble
@@ -32,22 +31,20 @@ _NAMESPACES = ("resource.k8s.namespace.name", "resource.service.namespace")
 _SERVICE = "resource.service.name"
 
 
-class Tempo(Store):
+class Tempo(LiveTraces):
+    system = "Tempo"
     source: TempoSource
     # Tempo 3 cuts a search off this far back, and answers one that begins later with other traces.
     delay = timedelta(seconds=30)
 
-    def __init__(self, source: TempoSource) -> None:
+    def __init__(self, name: str, source: TempoSource, config: Config) -> None:
         self.source, self.http = source, HttpBackend(source)
 
-    async def ping(self) -> Reply:
+    async def probe(self) -> Reply:
         reply = await self.http.request("GET", "/api/echo", cache=False)
         if reply.body.strip() != b"echo":
             raise BadReplyError("That is not Tempo's query API.", "Check the URL, its port and its prefix.")
         return reply
-
-    async def services(self, scope: Scope) -> Sequence[None]:
-        return [None]
 
     def split(self, query: TraceQuery) -> Sequence[TraceQuery]:
         return [query]
@@ -59,7 +56,7 @@ class Tempo(Store):
         reply = await self.http.request(
             "GET", "/api/search", {"q": text, "start": first, "end": last, "limit": query.limit, "spss": 1}
         )
-        ids, unfinished = await decoded(reply, _listed, "Tempo")
+        ids, unfinished = await self.decoded(reply, _listed)
         more = len(ids) >= query.limit
         # With no range, Tempo looks for each id in every block that it has. Whole hours keep the replies cacheable.
         near = {"start": (first // _HOUR - 1) * _HOUR, "end": (last // _HOUR + 2) * _HOUR}
@@ -76,7 +73,7 @@ class Tempo(Store):
     async def trace(self, trace_id: str) -> Found:
         found = await self._fetch(trace_id)
         if not found.traces:
-            await self.ping()  # a wrong prefix is a 404 too
+            await self.probe()  # a wrong prefix is a 404 too
         return replace(found, query=trace_id, link=self.trace_link(trace_id))
 
     async def _fetch(self, trace_id: str, near: Parameters | None = None) -> Found:
@@ -88,7 +85,7 @@ class Tempo(Store):
             if isinstance(error, InputError) and "HTTP 422" not in error.message:
                 raise
             return Found([], gaps=[_OVERSIZED])
-        traces = await decoded(reply, self._read, "Tempo")
+        traces = await self.decoded(reply, self._read)
         return Found(traces, gaps=[_PARTIAL] if reply.status == _PARTIAL_CONTENT else [])
 
     def _read(self, document: Any) -> list[Trace]:
@@ -141,5 +138,4 @@ def _whole(regex: str) -> str:
     return quoted(f"^({regex})$")  # Tempo anchors by itself only from 2.7 on
 
 
-def connect(name: str, source: TempoSource, config: Config) -> LiveTraces:
-    return LiveTraces(Tempo(source))
+connect = Tempo
