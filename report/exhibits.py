@@ -97,8 +97,8 @@ class Exhibits:
 
 def timeline(outcome: Outcome, exhibits: list[Exhibit]) -> list[Event]:
     """Empty when it would show nothing but the window."""
-    events = [Event(exhibit.change.at, "change", exhibit) for exhibit in exhibits if exhibit.change]
-    events += [Event(each.finding.onset, "finding", each) for each in exhibits if each.finding and each.finding.onset]
+    events = [Event(one.change.at, "change", one) for one in exhibits if one.change]
+    events += [Event(one.finding.onset, "finding", one) for one in exhibits if one.finding and one.finding.onset]
     report = outcome.report
     if events and report.ended:
         events.append(Event(report.ended, "recovered"))

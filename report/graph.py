@@ -68,7 +68,7 @@ def graph_of(words: Wording, chain: Sequence[str] = ()) -> Graph | None:
     for suspect in report.suspects[:_SUSPECTS_DRAWN]:
         if (node := _node_of(suspect, whole)) and node not in suspects:
             suspects.append(node)
-            roles[node] = "cause" if suspect is words.culprit or suspect in words.second_faults else "suspect"
+            roles[node] = "cause" if suspect in words.faults else "suspect"
     if not suspects or report.verdict == "healthy":
         return None
     for most in range(MAX_NODES, len(suspects) - 1, -1):
@@ -114,7 +114,7 @@ def _neighbourhood(graph: CallGraph, suspects: list[Entity], marked: set[Entity]
         if len({*shown, *group}) <= most:
             shown.add_nodes_from(group)
     ways = {edge for node in shown for edge in pairwise(reversed(upstream.get(node, [])))}
-    # Calls between bystanders are most of the ink, and none of the story.
+    # Leave out calls between bystanders: they are most of the edges, and explain nothing.
     shown.add_edges_from(
         (caller, callee, facts)
         for caller, callee, facts in graph.edges(data=True)

@@ -31,10 +31,10 @@ def render_style() -> Markup:
 def render_body(outcome: Outcome) -> Markup:
     report, words = outcome.report, Wording(outcome.report)
     exhibits = Exhibits(outcome, claims_of(report))
-    featured = [words.culprit, *words.second_faults] if words.culprit else report.suspects[:_LEADS_DRAWN]
+    featured = words.faults or report.suspects[:_LEADS_DRAWN]
     argued = [claim for suspect in featured for claim in suspect.evidence_for]
     story = exhibits.behind([*report.chain, *report.impact, *argued, *report.changes])
-    changes = [other.change.at for other in exhibits.behind([*report.chain, *argued]) if other.change]
+    changes = [exhibit.change.at for exhibit in exhibits.behind([*report.chain, *argued]) if exhibit.change]
     drawn = {
         exhibit.number: chart.chart_of(exhibit.finding, changes, words) for exhibit in exhibits.all() if exhibit.finding
     }
@@ -43,7 +43,7 @@ def render_body(outcome: Outcome) -> Markup:
         if exhibit.finding and (trend := drawn[exhibit.number]):
             charts.setdefault(str(exhibit.finding.trend), (exhibit, trend))
     chained = [exhibit.finding.entity.name for exhibit in exhibits.behind(report.chain) if exhibit.finding]
-    quoted = {other.finding.quote: other for other in reversed(story) if other.finding and other.finding.quote}
+    quoted = {one.finding.quote: one for one in reversed(story) if one.finding and one.finding.quote}
     body = html_environment().get_template("report.html.j2")
     return Markup(
         body.render(
@@ -56,7 +56,7 @@ def render_body(outcome: Outcome) -> Markup:
             frame=chart,
             graph=graph_of(words, [report.aliases.get(name, name) for name in chained]),
             timeline=timeline(outcome, story),
-            samples=[other for other in story if other in quoted.values()][:_SAMPLES],
+            samples=[exhibit for exhibit in story if exhibit in quoted.values()][:_SAMPLES],
             normal=found_normal(outcome),
             quantity=quantity,
             is_measured=lambda exhibit: exhibit.finding and exhibit.envelope.tool in _MEASURING,

@@ -53,7 +53,7 @@ class _Screen:
         while len(body()) > room and _shorten(sections):
             pass
         lines = body()
-        cut = any(len(other.items) > other.shown for other in sections) or any(line.plain[-1:] == "…" for line in lines)
+        cut = any(len(part.items) > part.shown for part in sections) or any(line.plain[-1:] == "…" for line in lines)
         foot = " · ".join([self.words.effort, *([self.words("cut")] if cut else [])])
         yield from [*head, *lines, Text(), Text(one_line(foot), "dim")]
 

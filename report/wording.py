@@ -67,7 +67,7 @@ class Wording:
 
     def standing(self, suspect: Suspect) -> str:
         """What the report takes this suspect for."""
-        if suspect is self.culprit or suspect in self.second_faults:
+        if suspect in self.faults:
             return self("cause" if suspect is self.culprit else "second_fault")
         return self.term("other", self.report.verdict)
 
@@ -80,8 +80,12 @@ class Wording:
         return [suspect for suspect in self.report.suspects[1:] if suspect.independent] if self.culprit else []
 
     @property
+    def faults(self) -> list[Suspect]:
+        return [self.culprit, *self.second_faults] if self.culprit else []
+
+    @property
     def others(self) -> list[Suspect]:
-        return [each for each in self.report.suspects if each is not self.culprit and each not in self.second_faults]
+        return [suspect for suspect in self.report.suspects if suspect not in self.faults]
 
     @property
     def headline(self) -> str:
@@ -93,7 +97,7 @@ class Wording:
     def summary(self) -> str:
         """Empty where it would only name again the faults that are shown anyway."""
         rest = summary = self.report.summary
-        faults = [self.culprit, *self.second_faults] if self.culprit else []
+        faults = self.faults
         for fault in faults:
             rest = rest.replace(fault.entity, "").replace(fault.title, "")
         repeats = faults and faults[0].title in summary and len(rest) <= _FILLER + _FILLER * 2 * len(faults[1:])

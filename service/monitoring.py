@@ -8,7 +8,7 @@ from typing import get_args
 
 from prometheus_client import Counter, Histogram, Metric
 from prometheus_client.core import GaugeMetricFamily
-from sqlalchemy import Connection, exc, text
+from sqlalchemy import Connection, exc
 from starlette.responses import Response
 
 from rootcall.policy.monitoring import OwnMetrics
@@ -16,8 +16,10 @@ from rootcall.policy.operation import Operation
 from rootcall.schema.errors import DownError, SlowError
 from rootcall.schema.report import Verdict
 from rootcall.service.runtime import Runtime
+from rootcall.service.store.deliveries import TOKENS, DeliveryState
 from rootcall.service.store.model import State
 from rootcall.service.store.progress import due_incidents
+from rootcall.service.store.sql import execute
 
 # From one scan of a small estate to past the default investigation.max_time and a model's.
 _BUCKETS = (1, 2.5, 5, 10, 20, 30, 60, 90, 180, 300)
@@ -25,8 +27,6 @@ _BUCKETS = (1, 2.5, 5, 10, 20, 30, 60, 90, 180, 300)
 FRESH_SECONDS = 5.0
 # Under Prometheus's default scrape timeout, so that a hung database is reported as that.
 WAIT_SECONDS = 5.0
-_DELIVERY_STATES = ("waiting", "sending", "sent", "failed")
-_DELIVERIES = r"deliveries WHERE lane <> '\:tokens'"  # that lane holds no messages
 
 
 class HostMetrics(OwnMetrics):
@@ -84,20 +84,22 @@ class HostMetrics(OwnMetrics):
 
 def _gauges(connection: Connection) -> list[Metric]:
     def by_state(name: str, meaning: str, states: Iterable[str], rows: str) -> Metric:
-        counted = connection.execute(text(f"SELECT state, COUNT(*) AS n FROM {rows} GROUP BY state"))
+        counted = execute(connection, f"SELECT state, COUNT(*) AS n FROM {rows} GROUP BY state", tokens=TOKENS)
         counts = {row.state: row.n for row in counted}
         gauge = GaugeMetricFamily(name, meaning, labels=["state"])
         for state in states:
             gauge.add_metric([state], counts.get(state, 0))
         return gauge
 
-    firing = connection.scalar(text("SELECT COUNT(*) FROM alerts WHERE latest = 1 AND firing = 1"))
-    oldest = connection.scalar(text("SELECT MIN(created_at) FROM deliveries WHERE state IN ('waiting', 'sending')"))
+    messages = "deliveries WHERE lane <> :tokens"
+    firing = execute(connection, "SELECT COUNT(*) FROM alerts WHERE latest = 1 AND firing = 1").scalar_one()
+    unsent = "SELECT MIN(created_at) FROM deliveries WHERE state IN ('waiting', 'sending')"
+    oldest = execute(connection, unsent).scalar()
     return [
         GaugeMetricFamily("rootcall_alerts_firing", "Distinct alerts that have not resolved.", firing),
         by_state("rootcall_incidents", "Stored incidents.", get_args(State), "incidents"),
         GaugeMetricFamily("rootcall_incidents_due", "Incidents queued or at work.", len(due_incidents(connection))),
-        by_state("rootcall_deliveries", "Stored notifications.", _DELIVERY_STATES, _DELIVERIES),
+        by_state("rootcall_deliveries", "Stored notifications.", get_args(DeliveryState), messages),
         GaugeMetricFamily(
             "rootcall_delivery_wait_seconds",
             "Age of the oldest notification that has not been delivered.",

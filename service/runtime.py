@@ -10,6 +10,7 @@ from rootcall.host.mcp_client import McpClient
 from rootcall.host.request import Request
 from rootcall.schema.config.root import Config
 from rootcall.service.alerts.intake import Intake
+from rootcall.service.background import cancel
 from rootcall.service.chat.actions import check_remedies
 from rootcall.service.chat.context import ChatContext
 from rootcall.service.incidents.context import IncidentContext
@@ -52,12 +53,6 @@ async def running(
         chat = replace(chat, request_action=lifecycle.request_action)
         await stack.enter_async_context(worker.running(lifecycle.step))
         watcher, risks = Watcher(chat, database, intake, notifier), RiskSchedule(chat, database, notifier, worker.name)
-        tasks = [
-            asyncio.create_task(loop) for loop in (lifecycle.run(), notifier.run(chat), watcher.run(), risks.run())
-        ]
-        try:
-            yield Runtime(config, mcp_client, database, chat, intake, lifecycle, notifier)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
+        loops = [lifecycle.run(), notifier.run(chat), watcher.run(), risks.run()]
+        stack.push_async_callback(cancel, *map(asyncio.create_task, loops))
+        yield Runtime(config, mcp_client, database, chat, intake, lifecycle, notifier)

@@ -13,7 +13,7 @@ from rootcall.schema.config.root import Config
 from rootcall.schema.topology import Change
 from rootcall.schema.window import Window
 from rootcall.service.alerts.topology import Topology
-from rootcall.service.alerts.unit_of_work import NAMED
+from rootcall.service.alerts.unit_of_work import NAMED, Touched
 from rootcall.service.store.incidents import list_incidents, note, update_incident
 from rootcall.service.store.model import OPEN, Incident
 
@@ -34,7 +34,7 @@ def request_about(incident: Incident, base: Request, config: Config) -> Request:
     return replace(base, question=incident.title + summary, window=window, focus=tuple(incident.entities[:1]))
 
 
-def note_changes(new: Sequence[Change], topology: Topology, connection: Connection) -> dict[str, bool]:
+def note_changes(new: Sequence[Change], topology: Topology, connection: Connection) -> Touched:
     """Adds them to the open incidents that they concern, and returns those."""
     touched = {}
     for incident in list_incidents(connection, OPEN, lock=True) if new else ():

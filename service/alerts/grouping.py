@@ -41,7 +41,7 @@ class Grouper:
     def place(self, alert: Alert) -> Placement:
         subject = _subject(alert)
         same = self._near(alert, self._members, [subject])
-        causes = [other for other in self._near(alert, self._members, self._below(alert)) if other.severity != "info"]
+        causes = [near for near in self._near(alert, self._members, self._below(alert)) if near.severity != "info"]
         # Only an incident's primary counts here: a gateway that already has its explanation gathers no more.
         effects = [
             incident

@@ -1,4 +1,4 @@
-"""One transaction of the intake: notifications become stored alerts, in the incidents where they belong."""
+"""One transaction of the intake: alerts and changes are stored, and join the incidents where they belong."""
 
 import uuid
 from collections.abc import Sequence
@@ -7,24 +7,34 @@ from functools import cached_property
 
 from sqlalchemy import Connection
 
-from rootcall.schema.config.alerts import AlertsSettings
+from rootcall.host.entity_resolver import alike
+from rootcall.schema.config.root import Config
+from rootcall.schema.entity import Entity
+from rootcall.schema.topology import Change
+from rootcall.service.alerts.briefing import note_changes
 from rootcall.service.alerts.dedup import advance, is_flap, merged, standing
 from rootcall.service.alerts.grouping import Grouper
-from rootcall.service.alerts.reading import Notice
+from rootcall.service.alerts.reading import CLOCKS_DIFFER, Notice
+from rootcall.service.alerts.releases import failed_releases, is_replaced
 from rootcall.service.alerts.topology import Topology
-from rootcall.service.alerts.unit_of_work import UnitOfWork
+from rootcall.service.alerts.unit_of_work import Touched, UnitOfWork
 from rootcall.service.store import alerts
 from rootcall.service.store.alerts import Stored
+from rootcall.service.store.changes import save_changes
 from rootcall.service.store.model import Alert, Incident
 from rootcall.service.store.reports import outcome_of
+from rootcall.service.store.watches import add_watch
+
+# Alerts to a transaction: few enough that nobody waits a second for the database.
+CHUNK = 500
 
 
 class Ingest:
-    def __init__(self, connection: Connection, settings: AlertsSettings, topology: Topology) -> None:
+    def __init__(self, connection: Connection, config: Config, topology: Topology) -> None:
         alerts.take_turn(connection)
-        self._connection, self._settings, self._topology = connection, settings, topology
-        self._now = datetime.now(UTC)
-        self.work = UnitOfWork(connection, self._now + settings.flap_window)
+        self._connection, self._topology, self._now = connection, topology, datetime.now(UTC)
+        self._settings, self._releases = config.alerts, config.releases
+        self.work = UnitOfWork(connection, self._now + config.alerts.flap_window)
 
     def file(self, notices: Sequence[Notice]) -> str | None:
         """All of one fingerprint. Returns their incident: none for the end of an alert that was never seen to fire."""
@@ -33,8 +43,8 @@ class Ingest:
         stored = alerts.latest_alert(connection, notices[0].alert.fingerprint)
         if stored is None:
             return self._open(notices, 0) if firing else None
-        before = stored.alert
-        changed = advance(alerts.load_series(connection, stored.id, {other.series for other in notices}), notices, now)
+        before, keys = stored.alert, {notice.series for notice in notices}
+        changed = advance(alerts.load_series(connection, stored.id, keys), notices, now)
         began = any(series.resolved_at is None for series in changed.values())
         flaps = before.flaps + 1 if began and is_flap(before, firing[0], self._settings.flap_window) else 0
         if firing and self._starts_anew(stored, firing[-1], began, flaps):
@@ -42,11 +52,36 @@ class Ingest:
             return self._open(notices, flaps)
         alerts.save_series(connection, stored.id, changed)
         fires = alerts.any_fires(connection, stored.id) if changed else before.status == "firing"
-        after = merged([before, *(each.alert for each in notices)]).but(flaps=flaps or before.flaps)
+        after = merged([before, *(notice.alert for notice in notices)]).but(flaps=flaps or before.flaps)
         self._replace(stored, standing(after, fires))
         return stored.incident_id
 
-    def end(self, stored: Stored, why: str) -> None:
+    def add_changes(self, changes: Sequence[Change], deployment: str | None, recent: datetime) -> Touched:
+        """A new deploy is watched if it is `recent` or later, and ends the failure of the release that it replaces."""
+        connection = self._connection
+        new = save_changes(connection, changes, deployment)
+        deploys = {change_id: change for change_id, change in new.items() if change.kind == "deploy"}
+        for change_id, change in deploys.items():
+            if (deployment or self._releases.check_posted) and change.at >= recent:
+                add_watch(connection, change_id, change, self._releases.watch_for)
+        for stored, release in failed_releases(connection) if deploys else ():
+            if is_replaced(release, list(deploys.values()), self._now + CLOCKS_DIFFER):
+                self._end(stored, "Replaced by another release")
+        return self.work.save() | note_changes(list(new.values()), self._topology, connection)
+
+    def end_failures(self, incident_id: str, target: Entity) -> Touched:
+        for stored, release in failed_releases(self._connection, incident_id):
+            if alike(release.entity, target):
+                self._end(stored, "Acted on")
+        return self.work.save()
+
+    def expire(self) -> Touched:
+        since = self._now.timestamp() - self._settings.stale_after.total_seconds()
+        for stored in alerts.unheard_alerts(self._connection, since, CHUNK):
+            self._end(stored, "No longer repeated, so taken as over")
+        return self.work.save()
+
+    def _end(self, stored: Stored, why: str) -> None:
         """Without a word from its sender."""
         alerts.end_series(self._connection, stored.id)
         ended = stored.alert.but(status="resolved", ended_at=self._now)
@@ -69,7 +104,7 @@ class Ingest:
     def _open(self, notices: Sequence[Notice], flaps: int) -> str:
         series = advance({}, notices, self._now.timestamp())
         alert = merged([notice.alert for notice in notices]).but(flaps=flaps)
-        alert = standing(alert, any(other.resolved_at is None for other in series.values()))
+        alert = standing(alert, any(one.resolved_at is None for one in series.values()))
         placement = self._grouper.place(alert)
         home = placement.home or self.work.open(alert)
         joined = self.work.join(home, alert, placement.deeper)

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
@@ -10,9 +9,7 @@ from datetime import UTC, datetime
 from typing import TypeVar
 
 from pydantic import Field
-from sqlalchemy import Connection
 
-from rootcall.host.entity_resolver import alike
 from rootcall.host.mcp_client import McpClient
 from rootcall.host.request import Request
 from rootcall.host.specialists import CHANGE_LOOKBACK
@@ -25,19 +22,17 @@ from rootcall.schema.errors import DeniedError, InputError, RootcallError
 from rootcall.schema.report import Outcome
 from rootcall.schema.topology import Change
 from rootcall.schema.window import Window
-from rootcall.service.alerts.briefing import note_changes, request_about
+from rootcall.service.alerts.briefing import request_about
 from rootcall.service.alerts.ingest import Ingest
 from rootcall.service.alerts.payloads import Source
-from rootcall.service.alerts.queueing import CHUNK, Queue
-from rootcall.service.alerts.reading import CLOCKS_DIFFER, Notice, Reader
-from rootcall.service.alerts.releases import failed_releases, is_replaced, notice_of
+from rootcall.service.alerts.queueing import Queue
+from rootcall.service.alerts.reading import Notice, Reader
+from rootcall.service.alerts.releases import notice_of
 from rootcall.service.alerts.topology import TopologyCache
-from rootcall.service.store.alerts import unheard_alerts
-from rootcall.service.store.changes import posted_changes, save_changes
+from rootcall.service.store.changes import posted_changes
 from rootcall.service.store.database import Database
 from rootcall.service.store.model import Incident
 from rootcall.service.store.reports import save_report
-from rootcall.service.store.watches import add_watch
 
 logger = logging.getLogger(__name__)
 Item = TypeVar("Item")
@@ -72,7 +67,7 @@ class Intake:
         self._database, self._config, self._defaults = database, config, defaults
         self._reader, self._access = Reader(config), Access.of(config)
         self._topology, self._telemetry = TopologyCache(mcp_client, config), mcp_client.telemetry
-        self._queue = Queue(database, self._ingest, wake)
+        self._queue = Queue(database, lambda connection: Ingest(connection, config, self._topology.known), wake)
 
     async def accept(
         self, source: Source, items: Sequence[object], scope: Scope = _EVERYTHING, left_out: int = 0
@@ -103,7 +98,6 @@ class Intake:
         self, items: Sequence[object], scope: Scope = _EVERYTHING, deployment: str | None = None
     ) -> Receipt:
         """`deployment` is the id of the one that a webhook announced them with. Those are always checked."""
-        settings, recent = self._config.releases, self._defaults().now - CHANGE_LOOKBACK
         topology, now = await self._topology.topology(), datetime.now(UTC)
 
         def read(item: object) -> tuple[Change, Collection[str]]:
@@ -111,21 +105,11 @@ class Intake:
             _require(scope, entity := topology.named(change.entity))
             return change.but(entity=entity), ignored
 
-        def work(connection: Connection) -> dict[str, bool]:
-            ingest = self._ingest(connection)
-            new = save_changes(connection, changes, deployment)
-            deploys = {change_id: change for change_id, change in new.items() if change.kind == "deploy"}
-            for change_id, change in deploys.items() if deployment or settings.check_posted else ():
-                # A pipeline may post its history, which is not what runs now.
-                if change.at >= recent:
-                    add_watch(connection, change_id, change, settings.watch_for)
-            for stored, release in failed_releases(connection) if deploys else ():
-                if is_replaced(release, list(deploys.values()), now + CLOCKS_DIFFER):
-                    ingest.end(stored, "Replaced by another release")
-            return ingest.work.save() | note_changes(list(new.values()), topology, connection)
-
         changes, receipt = await asyncio.to_thread(self._each, items, read)
-        return receipt.but(incidents=await self._queue.alone(work))
+        # A pipeline may post its history, which is not what runs now.
+        recent = self._defaults().now - CHANGE_LOOKBACK
+        touched = await self._queue.alone(lambda ingest: ingest.add_changes(changes, deployment, recent))
+        return receipt.but(incidents=touched)
 
     async def accept_failure(self, release: Change, outcome: Outcome) -> None:
         """Of a release that was checked here. The outcome becomes its incident's diagnosis."""
@@ -135,15 +119,7 @@ class Intake:
 
     async def end_failures(self, incident_id: str, target: Entity) -> None:
         """Once an action was taken on a service, its symptoms say whether that helped."""
-
-        def work(connection: Connection) -> dict[str, bool]:
-            ingest = self._ingest(connection)
-            for stored, release in failed_releases(connection, incident_id):
-                if alike(release.entity, target):
-                    ingest.end(stored, "Acted on")
-            return ingest.work.save()
-
-        await self._queue.alone(work)
+        await self._queue.alone(lambda ingest: ingest.end_failures(incident_id, target))
 
     async def changes_within(self, window: Window, user: str | None) -> list[Change]:
         """For `Request.posted_changes`."""
@@ -154,26 +130,15 @@ class Intake:
     def defaults(self) -> Request:
         return replace(self._defaults(), posted_changes=self.changes_within)
 
-    async def request_for(self, incident: Incident) -> Request:
+    def request_for(self, incident: Incident) -> Request:
         return request_about(incident, self.defaults(), self._config)
 
     async def expire(self) -> None:
         """An alert that was silenced at its sender, or whose rule was deleted, never says that it is over."""
-
-        def work(connection: Connection) -> dict[str, bool]:
-            ingest = self._ingest(connection)
-            since = time.time() - self._config.alerts.stale_after.total_seconds()
-            for stored in unheard_alerts(connection, since, CHUNK):
-                ingest.end(stored, "No longer repeated, so taken as over")
-            return ingest.work.save()
-
-        await self._queue.alone(work)
+        await self._queue.alone(Ingest.expire)
 
     async def close(self) -> None:
         await self._topology.close()
-
-    def _ingest(self, connection: Connection) -> Ingest:
-        return Ingest(connection, self._config.alerts, self._topology.known)
 
     def _each(
         self, items: Sequence[object], read: Callable[[object], tuple[Item, Collection[str]]]
@@ -181,14 +146,15 @@ class Intake:
         ignored: set[str] = set()
         good: list[Item] = []
         reasons: list[Rejection] = []
-        denied = False
+        refusal: type[DeniedError | InputError] = InputError  # of the whole request, as of its first item
         for index, item in enumerate(items):
             try:
                 taken, unread = read(item)
                 good.append(taken)
                 ignored.update(unread)
             except RootcallError as error:
-                denied = denied if reasons else isinstance(error, DeniedError)
+                if index == 0 and isinstance(error, DeniedError):
+                    refusal = DeniedError
                 if len(reasons) < MAX_REASONS:
                     reasons.append(Rejection(index=index, message=self._reader.message(error.message), hint=error.hint))
         rejected = len(items) - len(good)
@@ -196,7 +162,7 @@ class Intake:
             message = f"{rejected} of {len(items)} item(s) refused. Item {reasons[0].index}: {reasons[0].message}"
             logger.warning("%s %s", message, reasons[0].hint)  # Alertmanager and Grafana do not show a reply
             if not good:
-                raise (DeniedError if denied else InputError)(message, reasons[0].hint)
+                raise refusal(message, reasons[0].hint)
         names = [self._reader.message(name) for name in sorted(ignored)[:MAX_REASONS]]
         return good, Receipt(accepted=len(good), rejected=rejected, reasons=reasons, ignored=names)
 

@@ -7,15 +7,11 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from rootcall.service.alerts.ingest import Ingest
+from rootcall.service.alerts.ingest import CHUNK, Ingest
 from rootcall.service.alerts.reading import Notice
+from rootcall.service.alerts.unit_of_work import Touched
 from rootcall.service.store.database import Database
 from rootcall.service.store.incidents import note
-
-# Alerts to a transaction: few enough that nobody waits a second for the database.
-CHUNK = 500
-# The incidents that a transaction touched, and whether the lifecycle has to look at each.
-Touched = dict[str, bool]
 
 
 @dataclass(eq=False)
@@ -45,9 +41,9 @@ class Queue:
             incidents += own.incidents or []
         return list(dict.fromkeys(incidents))
 
-    async def alone(self, work: Callable[[Connection], Touched]) -> list[str]:
+    async def alone(self, work: Callable[[Ingest], Touched]) -> list[str]:
         async with self._turn:
-            touched = await self._database.run(work)
+            touched = await self._database.run(lambda connection: work(self._ingest(connection)))
         self._announce(touched)
         return list(touched)
 
@@ -67,7 +63,7 @@ class Queue:
     def _together(self, connection: Connection, batches: list[_Batch]) -> tuple[list[list[str]], Touched]:
         ingest = self._ingest(connection)
         filed = [[home for notices in batch.groups if (home := ingest.file(notices))] for batch in batches]
-        homes = [list(dict.fromkeys(map(ingest.work.heir, item))) for item in filed]
+        homes = [list(dict.fromkeys(map(ingest.work.heir, incidents))) for incidents in filed]
         touched = ingest.work.save()
         for batch, incidents in zip(batches, homes, strict=True):
             for incident_id in incidents if batch.left_out else ():

@@ -13,6 +13,7 @@ from rootcall.host.planner.plan import survey_topology
 from rootcall.schema.config.root import Config
 from rootcall.schema.entity import Entity
 from rootcall.schema.topology import Edge
+from rootcall.service.background import cancel
 
 # A service with this many neighbours links too much for a path through it to mean anything while it is quiet.
 HUB_NEIGHBOURS = 4
@@ -51,7 +52,7 @@ class Topology:
         """What it calls, directly or through one service that is no hub, in its own cluster unless one is named."""
         if entity not in self._below:
             direct = self._calls.get(self._resolver.resolve(entity), set())
-            further = (to for entity in direct - self._hubs for to in self._calls.get(entity, ()))
+            further = (to for callee in direct - self._hubs for to in self._calls.get(callee, ()))
             self._below[entity] = {at_site_of(entity, other) for other in (*direct, *further)}
         return self._below[entity]
 
@@ -79,8 +80,7 @@ class TopologyCache:
 
     async def close(self) -> None:
         if self._survey:
-            self._survey.cancel()
-            await asyncio.wait([self._survey])
+            await cancel(self._survey)
 
     async def _read(self) -> None:
         collector = EvidenceCollector.of(self._mcp_client, self._config)

@@ -12,13 +12,16 @@ from rootcall.service.store.model import OPEN, SEVERITY_RANK, Alert, Incident, S
 
 # A line of the timeline names this many alerts, and counts the rest.
 NAMED = 5
-# Silenced alerts look for their kin among this many of the newest suppressed incidents.
+# Silenced alerts look for their incident among this many of the newest suppressed incidents.
 _SUPPRESSED = 100
 _OWN_FIELDS = (
     "title", "severity", "primary", "entities", "started_at", "last_alert_at", "alerts", "firing", "received",
     "settles_at",
 )  # fmt: skip
 _JOINED, _WORSE, _FLAPS = "Alert", "Worse", "Flapping"
+
+# The incidents that a transaction touched, and whether the lifecycle has to look at each.
+Touched = dict[str, bool]
 
 
 def title_of(alert: Alert) -> str:
@@ -100,8 +103,7 @@ class UnitOfWork:
         if _worse(after.severity, before.severity):
             self._tell(incident_id, _WORSE, f"{title_of(after)} is {after.severity}")
 
-    def save(self) -> dict[str, bool]:
-        """The incidents that were touched, and whether the lifecycle has to look at each."""
+    def save(self) -> Touched:
         for incident_id, news in self._news.items():
             incident = self.incidents[incident_id]
             fields = {name: getattr(incident, name) for name in _OWN_FIELDS}

@@ -15,9 +15,10 @@ from rootcall.policy.authentication import UnauthenticatedError
 from rootcall.schema.base import Model, Parsed
 from rootcall.schema.config.notify import DingTalkChannel, SlackChannel
 from rootcall.schema.errors import InputError
+from rootcall.service.api.callers import Running
 from rootcall.service.notify.channels import dingtalk, slack
 from rootcall.service.notify.questions import Question
-from rootcall.service.store.deliveries import first_use, incident_of_thread, latest_incident
+from rootcall.service.store.deliveries import first_value, incident_of_thread, latest_incident
 
 logger = logging.getLogger(__name__)
 router = APIRouter(tags=["notifications"])
@@ -59,9 +60,9 @@ class _DingTalkCall(Model):
 
 
 @router.post("/notify/slack")
-async def slack_event(request: Request) -> dict[str, str]:
+async def slack_event(request: Request, runtime: Running) -> dict[str, str]:
     """Slack's Events API. A mention of the app in an incident's thread is answered there."""
-    runtime, body = request.app.state.runtime, await request.body()
+    body = await request.body()
     stamp = request.headers.get("x-slack-request-timestamp", "")
     channels = runtime.config.notify.channels
     secrets = {name: channel.signing_secret for name, channel in channels.items() if isinstance(channel, SlackChannel)}
@@ -83,17 +84,15 @@ async def slack_event(request: Request) -> dict[str, str]:
 
 
 @router.post("/notify/dingtalk")
-async def dingtalk_message(request: Request) -> dict[str, str]:
+async def dingtalk_message(request: Request, runtime: Running) -> dict[str, str]:
     """A message to a DingTalk app's robot, about the incident that it names or else the group's latest."""
-    runtime, stamp = request.app.state.runtime, request.headers.get("timestamp", "")
-    channels = {
-        name: other for name, other in runtime.config.notify.channels.items() if isinstance(other, DingTalkChannel)
-    }
+    stamp, configured = request.headers.get("timestamp", ""), runtime.config.notify.channels
+    channels = {name: channel for name, channel in configured.items() if isinstance(channel, DingTalkChannel)}
     secrets, given = {name: channel.app_secret for name, channel in channels.items()}, request.headers.get("sign", "")
     names = _signed_for(secrets, given, lambda secret: dingtalk.signature(secret, stamp), stamp, per_second=1000)
     call = _read(_DingTalkCall, await request.body())
     # The signature would fit any body, so it is good for one.
-    if not await runtime.database.run(first_use, token=f"dingtalk:{names[0]}:{stamp}", value=call.id):
+    if await runtime.database.run(first_value, f"dingtalk:{names[0]}:{stamp}", call.id) != call.id:
         raise UnauthenticatedError("That signature came with another message.", "Ask again.")
     name = next((name for name in names if channels[name].conversation == call.conversation), None)
     if name is None:

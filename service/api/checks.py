@@ -1,7 +1,5 @@
 """`rootcall check` over HTTP, for a pipeline, an Argo Rollouts analysis or a Flagger webhook."""
 
-import asyncio
-from collections.abc import Coroutine
 from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated
@@ -10,7 +8,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
 from rootcall.policy.authentication import Authenticator
-from rootcall.releases.check import Checkup, check
+from rootcall.releases.check import check
 from rootcall.schema.base import Model
 from rootcall.schema.errors import InputError, TooLargeError
 from rootcall.schema.release import CheckResult
@@ -19,6 +17,7 @@ from rootcall.schema.window import Window
 from rootcall.service.api.callers import Visiting, Visitor, visitor_named
 from rootcall.service.api.forms import Body, Input
 from rootcall.service.api.streaming import running_for
+from rootcall.service.background import unless
 from rootcall.service.store.reports import save_report
 
 router = APIRouter(tags=["releases"])
@@ -85,8 +84,8 @@ async def _gate(call: FlaggerCall, request: Request, response: Response, opens_o
     given = call.metadata
     credential = f"Bearer {given.token}" if given.token else request.headers.get("authorization")
     visitor = visitor_named(request, await authenticator.caller(credential))
-    canary = {"service": given.service or call.name, "namespace": given.namespace or call.namespace}
-    result = await _checked(request, visitor, given.model_copy(update=canary))
+    asked = given.but(service=given.service or call.name, namespace=given.namespace or call.namespace)
+    result = await _checked(request, visitor, asked)
     if result.verdict != opens_on:
         response.status_code = _TOO_EARLY if result.verdict == "unknown" else _NOT_MET
     return Gate(verdict=result.verdict, summary=result.summary)
@@ -106,26 +105,15 @@ async def _checked(request: Request, visitor: Visitor, asked: Asked) -> CheckRes
             raise InputError("since is not in the past.", "Write it like now-30m.")
     about = replace(defaults, window=window, namespace=asked.namespace, user=visitor.user)
     with running_for(request, visitor):
-        checkup = await _while_connected(request, check(about, runtime.mcp_client, runtime.config, asked.service, wait))
+        # A controller that timed out asks again, and the checks that it left behind would pile up.
+        checking = check(about, runtime.mcp_client, runtime.config, asked.service, wait)
+        if (checkup := await unless(_disconnected(request), checking)) is None:
+            raise InputError("The client left before the verdict.", "Give it a timeout that is longer than wait.")
     for outcome in checkup.outcomes.values():
         await runtime.database.run(save_report, outcome, visitor.user)
     return checkup.result
 
 
-async def _while_connected(request: Request, work: Coroutine[None, None, Checkup]) -> Checkup:
-    """A controller that timed out asks again, and the checks that it left behind would pile up."""
-
-    async def disconnected() -> None:
-        while (await request.receive())["type"] != "http.disconnect":
-            pass
-
-    checking, leaving = asyncio.create_task(work), asyncio.create_task(disconnected())
-    try:
-        await asyncio.wait([checking, leaving], return_when=asyncio.FIRST_COMPLETED)
-        if not checking.done():
-            raise InputError("The client left before the verdict.", "Give it a timeout that is longer than wait.")
-        return checking.result()
-    finally:
-        checking.cancel()
-        leaving.cancel()
-        await asyncio.wait([checking, leaving])
+async def _disconnected(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass

@@ -1,5 +1,7 @@
 """Triage of one error code, pushed to the service's owner unless it is archived."""
 
+import asyncio
+
 from fastapi import APIRouter
 from pydantic import ConfigDict, Field
 
@@ -18,7 +20,7 @@ router = APIRouter(tags=["codes"])
 
 # A script that posts a day's codes all at once would otherwise pass that load on to the back ends.
 MAX_RUNNING = 4
-_running: set[object] = set()
+_running = asyncio.Semaphore(MAX_RUNNING)
 
 
 class Asked(Body):
@@ -42,13 +44,10 @@ async def triage_code(asked: Asked, visitor: Visiting) -> Answered:
     date = asked.date or runtime.chat.defaults().now.isoformat()
     alert = typed_alert(asked.service, asked.code, date, asked.priority, runtime.config.zone)
     visitor.grant.scope.require(service=alert.service)
-    if len(_running) >= MAX_RUNNING:
+    if _running.locked():
         raise RateLimitedError(f"{MAX_RUNNING} codes are already being triaged.", "Send the next when one is answered.")
-    _running.add(turn := object())
-    try:
+    async with _running:
         triaged = await triage(alert, runtime.mcp_client, runtime.config, visitor.user)
-    finally:
-        _running.remove(turn)
     result = triaged.triage
     pushed = result.delivery != "archived" and await _push(result, runtime)
     cited = {claim.evidence: triaged.evidence[claim.evidence] for claim in result.claims}

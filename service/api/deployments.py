@@ -5,7 +5,6 @@ import hmac
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from urllib.parse import parse_qs
 
 from fastapi import APIRouter, Request
@@ -52,8 +51,8 @@ async def deployment_from_gitlab(request: Request, runtime: Running) -> Acknowle
     deployment = from_gitlab(await asyncio.to_thread(decode, await request.body()))
     if deployment.state in ("running", "success") and deployment.changes(sender):
         # Only the message that it is running says when it began.
-        remember = partial(first_value, token=deployment.id, value=deployment.began_at.isoformat())
-        deployment = replace(deployment, began_at=datetime.fromisoformat(await runtime.database.run(remember)))
+        began_at = await runtime.database.run(first_value, deployment.id, deployment.began_at.isoformat())
+        deployment = replace(deployment, began_at=datetime.fromisoformat(began_at))
     return await _accept(runtime, sender, deployment)
 
 

@@ -20,7 +20,7 @@ from rootcall.service.api.callers import Visitor
 from rootcall.service.api.forms import Body
 from rootcall.service.api.incident_views import read_incident
 from rootcall.service.api.labelling import Labelling
-from rootcall.service.incidents.corrections import blamed_in
+from rootcall.service.corrections import blamed_in
 from rootcall.service.store.incidents import note, update_incident
 from rootcall.service.store.model import Feedback, Incident
 

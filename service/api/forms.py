@@ -1,16 +1,17 @@
 """What the routes' inputs share, and how a wrong one is answered."""
 
 from fastapi.exceptions import RequestValidationError
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+from pydantic import AwareDatetime, ConfigDict, Field
 
 from rootcall.messages.text import one_line
 from rootcall.policy.redaction import Redactor
+from rootcall.schema.base import Frozen
 from rootcall.schema.errors import InputError, TooLargeError
 
 MAX_PAGE = 200
 
 
-class Input(BaseModel):
+class Input(Frozen):
     """Built at once: FastAPI's use of a model that is built later makes pydantic warn."""
 
     model_config = ConfigDict(defer_build=False)

@@ -8,12 +8,12 @@ from pydantic import Field
 from sqlalchemy import Connection
 
 from rootcall.policy.access import Grant
-from rootcall.schema.action import Plan
 from rootcall.schema.base import Model
 from rootcall.schema.errors import NotFoundError
 from rootcall.schema.report import Outcome, Report
 from rootcall.service.api.callers import Visitor
-from rootcall.service.store.incidents import alerts_of, find_incident, last_entry, list_incidents, timeline
+from rootcall.service.store.alerts import alerts_of
+from rootcall.service.store.incidents import find_incident, last_entry, list_incidents, timeline
 from rootcall.service.store.model import Alert, Incident, State, TimelineEntry
 from rootcall.service.store.reports import outcome_of
 from rootcall.service.visibility import READ, SCANS, has_roles_of_host, may_see, may_see_diagnosis, outcome_for, permits
@@ -109,10 +109,9 @@ def _whole(connection: Connection, grant: Grant, incident: Incident) -> bool:
 
 def _narrowed(grant: Grant, incident: Incident) -> Incident:
     """Without what the diagnosis found. A plan stays if its target is in scope, so that a team can approve its own."""
-    plan = Plan.model_validate(incident.plan) if incident.plan else None
     hidden: dict[str, object] = dict.fromkeys(("owner", "report_id", "diagnosis", "feedback", "plan", "impact"))
-    if plan and grant.scope.permits(plan.target):
-        hidden["plan"] = plan.but(reason=None).model_dump(mode="json")
+    if incident.plan and grant.scope.permits(incident.plan.target):
+        hidden["plan"] = incident.plan.but(reason=None)
     if incident.primary and not permits(grant, incident.primary.entity):
         hidden |= {"primary": None, "title": incident.id}
     return incident.but(**hidden)

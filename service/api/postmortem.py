@@ -6,9 +6,8 @@ from pathlib import Path
 from rootcall.report.environment import environment
 from rootcall.report.markdown import escaped
 from rootcall.report.wording import Wording
-from rootcall.schema.action import Plan
 from rootcall.service.api.incident_views import IncidentView
-from rootcall.service.incidents.corrections import standing_mark
+from rootcall.service.corrections import standing_mark
 
 
 def draft(view: IncidentView, zone: tzinfo) -> str:
@@ -17,7 +16,7 @@ def draft(view: IncidentView, zone: tzinfo) -> str:
         dict(view),
         words=view.report and Wording(view.report.but(language="en")),
         feedback=standing_mark(view.incident, view.report),
-        plan=view.incident.plan and Plan.model_validate(view.incident.plan),
+        plan=view.incident.plan,
         when=lambda moment: f"{moment.astimezone(zone):%Y-%m-%d %H:%M:%S}",
         zone=zone,
     )

@@ -23,7 +23,7 @@ from rootcall.service.api.reports import report_of
 from rootcall.service.api.streaming import STREAMED, Events, Streaming
 from rootcall.service.chat.answering import Result, query
 from rootcall.service.chat.conversation import MAX_ID_CHARS, Conversation
-from rootcall.service.incidents.corrections import as_corrected
+from rootcall.service.corrections import as_corrected
 from rootcall.service.store.reports import save_report
 
 router = APIRouter(tags=["questions"], responses=STREAMED, default_response_class=Response)
@@ -59,9 +59,7 @@ async def chat(said: Message, visitor: Visiting, respond: Streaming) -> Response
     runtime = visitor.runtime
     conversation = Conversation(runtime.chat, runtime.database, visitor.user, said.conversation)
     seen = await read_incident(visitor, said.incident) if said.incident else None
-    about = seen and seen.outcome
-    if about and seen and (correction := seen.view.incident.correction):
-        about = as_corrected(about, correction)
+    about = as_corrected(seen.outcome, seen.view.incident) if seen else None
     if about := (await report_of(visitor, said.report) if said.report else about):
         await conversation.start_from(about)
     return respond(_turn(conversation, said.message))

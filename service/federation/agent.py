@@ -22,25 +22,25 @@ _RESULT_CHARS = 12_000
 _QUESTION_CHARS = 1000
 
 
-def show_listing(survey: FanOut, names: Sequence[str], total: int) -> None:
-    language = survey.language
-    survey.emit(ToolStart(node=NODE, tool=LIST_CLUSTERS, arguments={}, reason=say("federation.listing", language)))
+def show_listing(fanout: FanOut, names: Sequence[str], total: int) -> None:
+    language = fanout.language
+    fanout.emit(ToolStart(node=NODE, tool=LIST_CLUSTERS, arguments={}, reason=say("federation.listing", language)))
     summary = say("federation.chosen", language, count=len(names), total=total, names=listed(names, language))
-    survey.emit(ToolResult(node=NODE, tool=LIST_CLUSTERS, status="ok", summary=summary, evidence=[]))
+    fanout.emit(ToolResult(node=NODE, tool=LIST_CLUSTERS, status="ok", summary=summary, evidence=[]))
 
 
 @dataclass(frozen=True)
 class Agent:
     model: ChatModel
-    survey: FanOut
-    chooser: ClusterRouter
+    fanout: FanOut
+    router: ClusterRouter
     by_rules: Choice
 
     async def run(self, question: str) -> bool:
         """Whether it came to an end by itself. Raises what the model raises."""
         words = prompts_of(__package__)
         tools = [_tool(LIST_CLUSTERS, [], "text"), _tool(QUERY_CLUSTER, ["cluster"], "question")]
-        system = words["system"].format(work=words[self.survey.mode])
+        system = words["system"].format(work=words[self.fanout.mode])
         return bool(await ToolLoop(self.model, system, tools, self._call).run(question))
 
     async def _call(self, tool: str, arguments: JsonObject) -> Output:
@@ -57,29 +57,29 @@ class Agent:
             + "".join(
                 f" ({key}: {', '.join(names)})" for key in ("aliases", "services") if (names := getattr(cluster, key))
             )
-            for name, cluster in self.chooser.clusters.items()
+            for name, cluster in self.router.clusters.items()
         }
         found = [name for name, entry in entries.items() if text.casefold() in entry.casefold()]
-        show_listing(self.survey, found, len(entries))
+        show_listing(self.fanout, found, len(entries))
         return Output(_fitted([entries[name] for name in found]), listed(found, "en"))
 
     async def _query(self, cluster: str, question: str) -> Output:
-        survey, rules = self.survey, self.by_rules
-        names = [text for text in self.chooser.called(cluster) if text not in rules.barred]
+        fanout, rules = self.fanout, self.by_rules
+        names = [name for name in self.router.called(cluster) if name not in rules.barred]
         if not names:
             return _refusal("unknown")
-        repeated = all(name in survey.asked for name in names)
-        own = survey.redactor.text(one_line(question))
-        own = self.chooser.without_clusters(own, survey.language) if 0 < len(own) <= _QUESTION_CHARS else ""
-        survey.start({name: own or rules.questions.get(name, rules.common) for name in names})
-        answers = ranked([await survey.asked[name] for name in names])
+        repeated = all(name in fanout.asked for name in names)
+        own = fanout.redactor.text(one_line(question))
+        own = self.router.without_clusters(own, fanout.language) if 0 < len(own) <= _QUESTION_CHARS else ""
+        fanout.start({name: own or rules.questions.get(name, rules.common) for name in names})
+        answers = ranked([await fanout.asked[name] for name in names])
         headings = [heading(answer, "en") for answer in answers]
         return Output(_fitted([in_one_line(answer, "en") for answer in answers]), listed(headings, "en"), repeated)
 
 
 def _tool(name: str, required: list[str], optional: str) -> ToolSpec:
     words = prompts_of(__package__)
-    properties: JsonObject = {text: {"type": "string", "description": words[text]} for text in (*required, optional)}
+    properties: JsonObject = {key: {"type": "string", "description": words[key]} for key in (*required, optional)}
     return ToolSpec(name, words[name], {"type": "object", "properties": properties, "required": [*required]})
 
 

@@ -27,12 +27,12 @@ class Coordinator:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._clusters = Clusters(config.federation)
-        self._chooser = ClusterRouter(config.federation.clusters)
+        self._router = ClusterRouter(config.federation.clusters)
         self._redactor = Redactor.of(config)
 
     def answer(self, mode: Mode, question: str, visitor: Visitor, choose: bool) -> Events:
         """Ends with Merged. What is refused is refused here, before the stream starts."""
-        config, chooser = self._config, self._chooser
+        config, router = self._config, self._router
         for tool in [QUERY_CLUSTER, *[LIST_CLUSTERS] * choose]:
             visitor.require(tool)
         question = self._redactor.text(printable(question)).strip()
@@ -43,40 +43,40 @@ class Coordinator:
                 f"Once redacted, the question is over {MAX_QUESTION_CHARS:,} characters.", "Shorten it."
             )
         language = config.investigation.language or language_of(question)
-        choice = chooser.choose(mode, question, language) if choose else chooser.everywhere(question, language)
+        choice = router.choose(mode, question, language) if choose else router.everywhere(question, language)
 
         async def work(emit: Callable[[Event | Result], None]) -> None:
             emit(NodeLifecycle(node="planner", phase="start"))
             emit(NodeLifecycle(node="planner", phase="end"))
             with (
                 visitor.runtime.mcp_client.telemetry.operation(f"federation {mode}"),
-                closing(FanOut(mode, visitor, self._clusters, self._redactor, language, emit)) as survey,
+                closing(FanOut(mode, visitor, self._clusters, self._redactor, language, emit)) as fanout,
             ):
                 if choose:
-                    notes = await self._route(survey, question, choice)
+                    notes = await self._route(fanout, question, choice)
                 else:
                     notes = []
-                    survey.start(choice.questions)
-                answers = await survey.answers()
-            not_asked = [name for name in chooser.clusters if name not in survey.asked]
+                    fanout.start(choice.questions)
+                answers = await fanout.answers()
+            not_asked = [name for name in router.clusters if name not in fanout.asked]
             merged = merge(mode, choice.common, answers, not_asked, notes, language)
             emit(AiMessage(node="reporter", text=merged.text.partition("\n\n")[0]))
             emit(merged)
 
         return stream(work)
 
-    async def _route(self, survey: FanOut, question: str, choice: Choice) -> list[str]:
+    async def _route(self, fanout: FanOut, question: str, choice: Choice) -> list[str]:
         """A model may add to the clusters that the user named, and cannot drop one. Returns the notes."""
         notes, settled = [], False
         if model := model_for(self._config, "planner"):
             reason = ""
             try:
-                settled = await Agent(model, survey, self._chooser, choice).run(question) and bool(survey.asked)
+                settled = await Agent(model, fanout, self._router, choice).run(question) and bool(fanout.asked)
             except RootcallError as error:
                 reason = error.message
-            notes = [] if settled else [say("federation.model_failed", survey.language, reason=reason).strip()]
+            notes = [] if settled else [say("federation.model_failed", fanout.language, reason=reason).strip()]
         else:
-            show_listing(survey, list(choice.questions), len(self._chooser.clusters))
+            show_listing(fanout, list(choice.questions), len(self._router.clusters))
         if choice.named or not settled:
-            survey.start(choice.questions)
+            fanout.start(choice.questions)
         return notes

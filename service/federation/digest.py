@@ -101,7 +101,6 @@ def _summary(cluster: str, question: str, report: Report, redactor: Redactor, la
         return Fault(entity=entity, cause=shown(suspect.cause), title=shown(suspect.title))
 
     wording = Wording(report)
-    blamed = [wording.culprit, *wording.second_faults] if wording.culprit else []
     spots = wording.blind_spots(with_hints=False)[:_MOST_LISTED]
     return ClusterAnswer(
         cluster=cluster,
@@ -110,7 +109,7 @@ def _summary(cluster: str, question: str, report: Report, redactor: Redactor, la
         window=report.window,
         verdict=report.verdict,
         confidence=report.confidence,
-        faults=[fault(suspect) for suspect in blamed[:_MOST_LISTED]],
+        faults=[fault(suspect) for suspect in wording.faults[:_MOST_LISTED]],
         notes=[say("federation.blind_spot", language, spot=shown(spot)) for spot in spots]
         + [say("federation.simulated", language)] * report.simulated,
         report=report.id,

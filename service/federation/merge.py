@@ -19,7 +19,7 @@ def standing(answer: ClusterAnswer) -> str | None:
 
 
 def ranked(answers: Sequence[ClusterAnswer]) -> list[ClusterAnswer]:
-    return sorted(answers, key=lambda other: (_ORDER.index(standing(other)), -(other.confidence or 0), other.cluster))
+    return sorted(answers, key=lambda one: (_ORDER.index(standing(one)), -(one.confidence or 0), one.cluster))
 
 
 def listed(names: Sequence[str], language: Language) -> str:
@@ -53,7 +53,8 @@ def merge(
             overview.append(say(f"federation.{group}", language, names=listed(names, language)))
     if not_asked:
         overview.append(say("federation.not_asked", language, names=listed(not_asked, language)))
-    blocks = [[*overview, *_alike(answers, language), *notes], *(block(other, question, language) for other in answers)]
+    overview += [*_alike(answers, language), *notes]
+    blocks = [overview, *(_block(answer, question, language) for answer in answers)]
     return Merged(
         text="\n\n".join(map("\n".join, blocks)),
         failed=missing > 0,
@@ -83,7 +84,7 @@ def _alike(answers: Sequence[ClusterAnswer], language: Language) -> Iterator[str
             )
 
 
-def block(answer: ClusterAnswer, question: str, language: Language) -> list[str]:
+def _block(answer: ClusterAnswer, question: str, language: Language) -> list[str]:
     asked_as = say("federation.asked_as", language, question=one_line(answer.question))
     lines = [
         *([asked_as] if answer.question != question else []),

@@ -58,7 +58,7 @@ class ClusterRouter:
     def _meant(self) -> dict[str, list[str]]:
         meant = defaultdict(list)
         for name, cluster in self.clusters.items():
-            for text in {spelling(each) for each in (name, *cluster.aliases)}:
+            for text in {spelling(alias) for alias in (name, *cluster.aliases)}:
                 meant[text].append(name)
         return dict(meant)
 
@@ -94,7 +94,7 @@ class ClusterRouter:
         """Raises InputError if it names a cluster that does not exist, or leaves out every one."""
         wanted, barred = self._named(question)
         common = self.without_clusters(question, language)
-        names = [text for text in wanted or self._running(common) if text not in barred]
+        names = [name for name in wanted or self._running(common) if name not in barred]
         if not names:
             raise InputError("The question leaves out every cluster.", "Name the clusters to ask.")
         parts = self._parts(question, language) if mode == "query" and not barred else {}

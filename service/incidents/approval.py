@@ -3,14 +3,12 @@
 from rootcall.policy.approval import Approvals, same_person
 from rootcall.policy.redaction import Redactor
 from rootcall.schema.errors import InputError
+from rootcall.service.corrections import real_cause
 from rootcall.service.incidents.context import IncidentContext
-from rootcall.service.incidents.corrections import real_cause
 from rootcall.service.incidents.diagnosis import next_diagnosis
 from rootcall.service.incidents.transition import Move, Transition
 from rootcall.service.notify.card import describe
 from rootcall.service.store.model import WITH_PEOPLE, Feedback
-
-MAX_REASON_CHARS = 2000
 
 
 async def await_approval(turn: Transition, context: IncidentContext) -> Move:
@@ -20,9 +18,8 @@ async def await_approval(turn: Transition, context: IncidentContext) -> Move:
     if remind_at and turn.now >= remind_at:
         return turn.to(None, "unanswered", what=describe(plan)).keeping(remind_at=None).posted(escalate=True)
     if turn.now >= plan.expires_at:
-        expired = plan.but(state="expired").model_dump(mode="json")
         move = turn.to("escalated", "escalated.expired", what=describe(plan))
-        return spend(turn, move).setting(plan=expired).posted(escalate=True)
+        return spend(turn, move).setting(plan=plan.but(state="expired")).posted(escalate=True)
     move = _watch(turn, context)
     return move if move.state else Move(due_at=min(filter(None, [move.due_at, remind_at, plan.expires_at])))
 
@@ -39,8 +36,6 @@ async def await_person(turn: Transition, context: IncidentContext) -> Move:
 def answer(turn: Transition, context: IncidentContext, digest: str, approve: bool, approver: str, reason: str) -> Move:
     """A person's decision. Raises unless it is theirs to make, about this very plan, and in time."""
     incident, requester, config = turn.incident, turn.progress.requester, context.chat.config
-    if len(reason) > MAX_REASON_CHARS:
-        raise InputError(f"The reason is over {MAX_REASON_CHARS:,} characters.", "Shorten it.")
     if incident.state != "waiting_approval":
         hint = "Load it again. While it is being diagnosed again, wait for that to end."
         raise InputError(f"The incident is not waiting for an approval: it is {incident.state}.", hint)

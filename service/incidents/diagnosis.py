@@ -12,8 +12,8 @@ from rootcall.schema.envelope import JsonObject
 from rootcall.schema.events import AiToken, Event, Finished, NodeLifecycle, ToolResult, ToolStart
 from rootcall.schema.report import Outcome, Report
 from rootcall.service.alerts.releases import outcome_of_release
+from rootcall.service.corrections import with_earlier_correction
 from rootcall.service.incidents.context import IncidentContext
-from rootcall.service.incidents.corrections import with_earlier_correction
 from rootcall.service.incidents.relevance import relevance_of
 from rootcall.service.incidents.symptoms import symptoms_in
 from rootcall.service.incidents.transition import Move, Transition
@@ -78,8 +78,7 @@ async def _outcome(turn: Transition, context: IncidentContext) -> Outcome:
 
 async def _investigate(turn: Transition, context: IncidentContext) -> Outcome:
     incident, chat = turn.incident, context.chat
-    request = await context.intake.request_for(incident)
-    request = replace(request, language=turn.progress.language)
+    request = replace(context.intake.request_for(incident), language=turn.progress.language)
     weighing = incident.state == "diagnosing"
     async with aclosing(investigate(request, chat.mcp_client, chat.config)) as events:
         async for event in events:

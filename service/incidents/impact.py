@@ -6,40 +6,21 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from math import fsum, isfinite
 
-from pydantic import Field, JsonValue
+from pydantic import JsonValue
 
 from rootcall.files.bundled import bundled_yaml
 from rootcall.host.evidence import EvidenceCollector, Result, Step, times_of
 from rootcall.messages import say
-from rootcall.schema.base import Model
 from rootcall.schema.envelope import JsonObject
 from rootcall.schema.finding import Language
 from rootcall.schema.probe import ProbeEntry
 from rootcall.schema.window import Window
+from rootcall.service.store.model import Estimate, Impact
 
 AGENT = "impact"
 # Each is a query on a database that may be struggling.
 MAX_PROBES = 5
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[\W_]+")
-
-
-class Estimate(Model):
-    """One probe's answer in one unit. Estimates are never added up, since two probes may count the same orders."""
-
-    probe: str
-    counts: dict[str, float] = Field(default_factory=dict)
-    low: float | None = None  # None: unknown
-    high: float | None = None
-    unit: str = ""
-    calculation: str  # or why there is none
-    evidence: str | None = None
-
-
-class Impact(Model):
-    touches: list[str]
-    summary: str
-    window: Window | None = None
-    estimates: list[Estimate] = Field(default_factory=list)
 
 
 @cache
@@ -69,7 +50,8 @@ async def assess(
     listed = await collector.take(Step(AGENT, "probes", "list_probes", {}, say("incident.impact.step", language)))
     probes = listed.parsed("probes", ProbeEntry)
     # Whoever tagged a probe of this service knows better than any list of words.
-    touches = {*stakes, *(tag for each in probes if each.service in services for tag in each.tags if tag in _stakes())}
+    tags = [tag for probe in probes if probe.service in services for tag in probe.tags]
+    touches = {*stakes, *(tag for tag in tags if tag in _stakes())}
     estimates: list[Estimate] = []
     # Probes that cannot be listed might have said that something is at stake.
     if (error := listed.first.error) and error.kind != "not_configured":
@@ -88,7 +70,7 @@ async def assess(
         result = await collector.take(Step(AGENT, "probes", "run_probe", arguments, probe.description))
         estimates += _estimates(probe, result, language)
     parts = [_in_words(estimate, language) for estimate in estimates] or [say("incident.impact.no_probe", language)]
-    what = ", ".join(say(f"incident.stake.{text}", language) for text in sorted(touches))
+    what = ", ".join(say(f"incident.stake.{stake}", language) for stake in sorted(touches))
     summary = " ".join([*([say("incident.impact.touches", language, what=what)] if what else []), *parts])
     return Impact(touches=sorted(touches), summary=summary, window=window, estimates=estimates)
 

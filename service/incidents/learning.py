@@ -22,7 +22,7 @@ async def begin(turn: Transition, context: IncidentContext) -> Move:
         lessons.append(turn.tell("lesson.no_cause"))
     elif report.runbook is None:
         lessons.append(turn.tell("lesson.runbook", name=report.culprit.entity, title=report.culprit.title))
-    if impact and not impact["estimates"]:
+    if impact and not impact.estimates:
         lessons.append(turn.tell("lesson.probe"))
     if cases and report.verdict != "healthy":
         try:

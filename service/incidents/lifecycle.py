@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -12,6 +11,7 @@ from sqlalchemy import Connection
 
 from rootcall.policy.backoff import backoff
 from rootcall.schema.errors import NotFoundError, reason_of
+from rootcall.service.background import repeat
 from rootcall.service.chat.actions import ActionRequest
 from rootcall.service.incidents import approval, diagnosis, learning, remediation, requests, risk
 from rootcall.service.incidents.context import IncidentContext
@@ -97,9 +97,7 @@ class Lifecycle:
         except NotFoundError:
             return False
         try:
-            move = (
-                await self._post(turn) if turn.progress.untold else await STEPS[turn.incident.state](turn, self.context)
-            )
+            move = await (self._post(turn) if turn.progress.untold else STEPS[turn.incident.state](turn, self.context))
         except Exception as error:  # noqa: BLE001 - whatever broke, the alert must still reach a person
             move = _after_failure(turn, error)
         if move.state == "resolved":
@@ -110,21 +108,18 @@ class Lifecycle:
     async def run(self) -> None:
         """Until cancelled."""
         tidy_at = 0.0
-        while True:
-            self.news.clear()
-            try:
-                if due := await self.context.database.run(due_incidents):
-                    await asyncio.to_thread(self.worker.enqueue, {id: state in _URGENT for id, state in due.items()})
-                if time.monotonic() >= tidy_at:
-                    tidy_at = time.monotonic() + TIDY_SECONDS
-                    await self.tidy()
-            except Exception as error:  # noqa: BLE001 - DBOS passes on its driver's errors, and the database may return
-                logger.warning("The sweep failed, and will be tried again. %s", reason_of(error))
-                await asyncio.sleep(10 * SWEEP_SECONDS)
+
+        async def sweep() -> float:
+            nonlocal tidy_at
+            if due := await self.context.database.run(due_incidents):
+                await asyncio.to_thread(self.worker.enqueue, {id: state in _URGENT for id, state in due.items()})
+            if time.monotonic() >= tidy_at:
+                tidy_at = time.monotonic() + TIDY_SECONDS
+                await self.tidy()
             await asyncio.sleep(LEAST_SWEEP_SECONDS)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(SWEEP_SECONDS):
-                    await self.news.wait()
+            return SWEEP_SECONDS
+
+        await repeat("The sweep", sweep, 10 * SWEEP_SECONDS, self.news)
 
     async def tidy(self) -> None:
         await self.context.intake.expire()

@@ -19,7 +19,7 @@ def relevance_of(incident: Incident, report: Report) -> Relevance:
     if culprit is None or not incident.entities:
         return "unknown"
     graph, known = Graph(report.edges), {entity for edge in report.edges for entity in (edge.caller, edge.callee)}
-    linked = {near for each in known if alike(each, culprit) for near in (each, *graph.above(each), *graph.below(each))}
+    linked = {near for node in known if alike(node, culprit) for near in (node, *graph.above(node), *graph.below(node))}
 
     def relevance(alerting: Entity) -> Relevance:
         if alerting.environment and culprit.environment not in (None, alerting.environment):
@@ -37,7 +37,7 @@ def relevance_of(incident: Incident, report: Report) -> Relevance:
 
 def located(culprit: Entity, incident: Incident) -> Entity:
     """Where the telemetry does not say, it is where the alerts are: one from staging must not lead to production."""
-    own = [other for other in incident.entities if alike(other, culprit)]
+    own = [entity for entity in incident.entities if alike(entity, culprit)]
     if own and not culprit.namespace:
         culprit = culprit.but(namespace=own[0].namespace)
     for entity in [*own, *incident.entities][:1]:

@@ -33,7 +33,7 @@ async def execute(turn: Transition, context: IncidentContext) -> Move:
     if plan.action != "silence":
         await context.intake.end_failures(turn.incident.id, plan.target)
     settings = context.settings
-    move = spend(turn, turn.to("verifying", "verifying", what=what)).setting(plan=plan.model_dump(mode="json"))
+    move = spend(turn, turn.to("verifying", "verifying", what=what)).setting(plan=plan)
     return move.keeping(check_at=turn.now + settings.verify_every, deadline=turn.now + settings.verify_for).posted()
 
 
@@ -91,4 +91,4 @@ def _unfinished(turn: Transition, context: IncidentContext, plan: Plan | Problem
 
 
 def _failed(turn: Transition, move: Move, plan: Plan | None = None) -> Move:
-    return spend(turn, move.setting(plan=plan.model_dump(mode="json")) if plan else move).posted(escalate=True)
+    return spend(turn, move.setting(plan=plan) if plan else move).posted(escalate=True)

@@ -36,13 +36,13 @@ async def open_request(request: ActionRequest, context: IncidentContext) -> str:
     entities = [plan.target] if plan.target.kind == "service" else []
     turn = replace(turn, incident=turn.incident.but(title=what, entities=entities))
     impact = await impact_of(context, turn, entities, [plan.action], None, plan)
-    move = propose(turn, context, plan, unattended=False).setting(impact=impact and impact.model_dump(mode="json"))
+    move = propose(turn, context, plan, unattended=False).setting(impact=impact)
     move = move.keeping(**await _to_verify(request, plan, context))
 
     def store(connection: Connection) -> str:
         # Approving both would do it twice.
         for other in list_incidents(connection, ["waiting_approval"]):
-            if describe(Plan.model_validate(other.plan)) == what:
+            if other.plan and describe(other.plan) == what:
                 return turn.tell("request.known", what=what, id=other.id)
         asked = turn.tell("request.asked", who=request.user or turn.tell("someone"), message=request.message)
         create_incident(connection, turn.incident, asked)

@@ -14,11 +14,12 @@ from rootcall.schema.report import Outcome, Report
 from rootcall.service.chat.actions import ActionRequest, culprit_of, remedy_of
 from rootcall.service.incidents.approval import corrected
 from rootcall.service.incidents.context import IncidentContext
-from rootcall.service.incidents.impact import Impact, assess, stakes_in
+from rootcall.service.incidents.impact import assess, stakes_in
 from rootcall.service.incidents.relevance import located, relevance_of
 from rootcall.service.incidents.transition import Gist, Move, Transition
 from rootcall.service.notify.card import describe
-from rootcall.service.store.incidents import alerts_of
+from rootcall.service.store.alerts import alerts_of
+from rootcall.service.store.model import Impact
 from rootcall.service.store.reports import save_report
 
 # Enough to tell what a storm is about.
@@ -44,7 +45,7 @@ async def decide(turn: Transition, context: IncidentContext) -> Move:
         move = move if shown else replace(move, text=f"{move.text} {turn.tell('unlinked')}")
     else:
         move = found
-    move = move.setting(impact=impact and impact.model_dump(mode="json"))
+    move = move.setting(impact=impact)
     if planned is None and turn.incident.plan and turn.plan.state in ("planned", "blocked"):
         move = move.setting(plan=None)
     # A blocked plan is made anew by each diagnosis, which is no news. One that awaits approval must be read again.
@@ -65,7 +66,7 @@ def propose(turn: Transition, context: IncidentContext, plan: Plan, *, unattende
         move = turn.to("waiting_approval", "waiting", what=what)
         if not (turn.incident.plan and turn.plan.id == plan.id):
             move = move.keeping(remind_at=turn.now + context.settings.escalate_after)
-    return move.setting(plan=plan.model_dump(mode="json"))
+    return move.setting(plan=plan)
 
 
 def plan_arguments(request: ActionRequest) -> JsonObject:
@@ -96,10 +97,8 @@ async def impact_of(
     plan: Plan | None,
 ) -> Impact | None:
     """The probes' answers are kept with the report's evidence."""
-    chat = context.chat
-    rules = [
-        rule for other in subjects for rule in sensitive_rules(chat.config.actions, None, other.name, other.namespace)
-    ]
+    chat, actions = context.chat, context.chat.config.actions
+    rules = [rule for entity in subjects for rule in sensitive_rules(actions, None, entity.name, entity.namespace)]
     declared: list[Sensitive | Plan] = [*rules, *([plan] if plan else [])]
     names = list(dict.fromkeys(subject.name for subject in subjects))
     collector = chat.collector(turn.progress.requester, lambda _: None)

@@ -78,14 +78,14 @@ def symptoms_in(outcome: Outcome) -> list[Symptom]:
     report = outcome.report
     seen = observe(results_of(outcome), report.window, report.aliases)
     claims = [*report.chain, *report.impact]
-    cited = [
-        Symptom(server=sign.server, entity=sign.item.entity, kind=sign.item.kind)
-        for sign in seen.findings
-        if sign.item.kind in _ASPECTS and sign.item.until is None
-        if any((claim.evidence, claim.pointer) == (sign.evidence, sign.pointer) for claim in claims)
-        if sign.item.entity.name in _names_in(report)
+    claimed = [
+        Symptom(server=cited.server, entity=cited.item.entity, kind=cited.item.kind)
+        for cited in seen.findings
+        if cited.item.kind in _ASPECTS and cited.item.until is None
+        if any((claim.evidence, claim.pointer) == (cited.evidence, cited.pointer) for claim in claims)
+        if cited.item.entity.name in _names_in(report)
     ]
-    return list(dict.fromkeys([*_ongoing(seen, report, cited), *cited]))
+    return list(dict.fromkeys([*_ongoing(seen, report, claimed), *claimed]))
 
 
 async def recheck(symptoms: list[Symptom], report: Report, collector: EvidenceCollector, acted_at: datetime) -> Recheck:
@@ -105,16 +105,16 @@ async def recheck(symptoms: list[Symptom], report: Report, collector: EvidenceCo
         if any(other.kind == symptom.kind and named(symptom, other.server, other.entity) for other in present):
             return False
         normal = seen.found_normal(seen.resolver.resolve(symptom.entity), _ASPECTS[symptom.kind])
-        return any(cited.server == symptom.server for cited in normal) or any(
-            sign.item.kind == symptom.kind and named(symptom, sign.server, sign.item.entity) for sign in seen.findings
-        )
+        ended = (cited for cited in seen.findings if named(symptom, cited.server, cited.item.entity))
+        is_normal = any(cited.server == symptom.server for cited in normal)
+        return is_normal or any(cited.item.kind == symptom.kind for cited in ended)
 
     gone = [symptom for symptom in symptoms if is_gone(symptom) and await _lives(symptom, seen, collector, acted_at)]
     unseen = [symptom for symptom in symptoms if symptom not in gone and symptom not in present]
     probes = await _probes(report.but(window=window), collector)
 
     def names(found: list[Symptom], result: str) -> list[str]:
-        return list(dict.fromkeys([*map(str, found), *(name for name, text in probes if text == result)]))
+        return list(dict.fromkeys([*map(str, found), *(name for name, ran in probes if ran == result)]))
 
     return Recheck(names(present, "fails"), names(gone, "holds"), names(unseen, "unknown"))
 
@@ -153,10 +153,10 @@ def _ongoing(observations: Observations, report: Report, known: Sequence[Symptom
     names, resolve = _names_in(report), observations.resolver.resolve
     watched = {(symptom.server, resolve(symptom.entity), symptom.kind) for symptom in known}
     found = (
-        Symptom(server=sign.server, entity=finding.entity, kind=finding.kind)
-        for sign in observations.findings
-        if (finding := sign.item).until is None and not finding.standing
-        if (sign.server, finding.entity, finding.kind) in watched
+        Symptom(server=cited.server, entity=finding.entity, kind=finding.kind)
+        for cited in observations.findings
+        if (finding := cited.item).until is None and not finding.standing
+        if (cited.server, finding.entity, finding.kind) in watched
         or (
             finding.kind in _HARM
             and finding.strength >= NOTABLE

@@ -91,7 +91,8 @@ class Transition:
 
     @property
     def plan(self) -> Plan:
-        return Plan.model_validate(self.incident.plan)
+        assert self.incident.plan
+        return self.incident.plan
 
     def tell(self, key: str, /, **values: object) -> str:
         return say(f"incident.{key}", self.progress.language, **values)

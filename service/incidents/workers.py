@@ -83,16 +83,16 @@ class Worker:
     def enqueue(self, urgent: Mapping[str, bool]) -> None:
         """Blocks. The keys are incidents; one that is already queued or running, on any worker, is not queued again."""
         queued = DBOS.list_queued_workflows(queue_name=QUEUE, load_input=False, load_output=False)
-        for text in sorted(urgent.keys() - {workflow_status.deduplication_id for workflow_status in queued}):
+        for incident_id in sorted(urgent.keys() - {workflow.deduplication_id for workflow in queued}):
             options: EnqueueOptions = {
                 "workflow_name": WORKFLOW,
                 "queue_name": QUEUE,
                 "app_version": VERSION,
-                "deduplication_id": text,
+                "deduplication_id": incident_id,
                 "duplication_policy": "return-existing",
-                "priority": 1 if urgent[text] else 2,
+                "priority": 1 if urgent[incident_id] else 2,
             }
-            DBOS.enqueue_workflow_with_options(options, text)
+            DBOS.enqueue_workflow_with_options(options, incident_id)
         DBOS.wake_queue(QUEUE)
 
     def forget_history(self) -> None:
@@ -100,7 +100,7 @@ class Worker:
         before = (datetime.now(UTC) - HISTORY).isoformat()
         ended = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
         while old := DBOS.list_workflows(status=ended, end_time=before, limit=_PAGE, load_output=False):
-            DBOS.delete_workflows([workflow_status.workflow_id for workflow_status in old])
+            DBOS.delete_workflows([workflow.workflow_id for workflow in old])
 
     def _launch(self, step: Step, loop: asyncio.AbstractEventLoop) -> None:
         def on_loop(incident_id: str) -> bool:
@@ -159,7 +159,7 @@ class Worker:
                     counts = beat(connection, self.name)
                 # One that was given up may have come back, taken work, and died before its next beat.
                 at_work = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
-                unknown = {workflow_status.executor_id for workflow_status in at_work} - {self.name, *dict(counts)}
+                unknown = {workflow.executor_id for workflow in at_work} - {self.name, *dict(counts)}
                 counts += [(name, 0) for name in unknown if name]
                 now = time.monotonic()
                 since = {count: since.get(count, now) for count in counts}

@@ -62,10 +62,11 @@ def card_of(incident: Incident, report: Report | None, language: Language, site:
     language = report.language if report else language
     severity = say(f"card.{incident.severity}", language)
     firing = say("card.firing", language, firing=incident.firing, alerts=incident.alerts, severity=severity)
-    own = {"plan": _plan(incident), "exposure": _exposure(incident)}
+    plan = incident.plan if incident.plan and incident.plan.state not in ("blocked", "expired") else None
     facts = [
-        *([(say("card.diagnosis", language), _diagnosis(report))] if report else []),
-        *((say(f"card.{key}", language), value) for key, value in own.items()),
+        (say("card.diagnosis", language), report and (report.summary if incident.correction else _diagnosis(report))),
+        (say("card.plan", language), plan and describe(plan)),
+        (say("card.exposure", language), incident.impact and incident.impact.summary),
         (say("card.alert", language), incident.primary.summary if incident.primary else None),
         (say("card.incident", language), incident.id),
         (say("report.owner", language), incident.owner),
@@ -105,14 +106,5 @@ def _findings(report: Report) -> list[tuple[str, str | None]]:
     ]
 
 
-def _plan(incident: Incident) -> str | None:
-    plan = Plan.model_validate(incident.plan) if incident.plan else None
-    return describe(plan) if plan and plan.state not in ("blocked", "expired") else None
-
-
 def describe(plan: Plan) -> str:
     return " ".join([plan.action, str(plan.target), *(f"{name}={value}" for name, value in plan.parameters.items())])
-
-
-def _exposure(incident: Incident) -> str | None:
-    return str(incident.impact.get("summary", "")) if incident.impact else None

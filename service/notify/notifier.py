@@ -12,6 +12,7 @@ from rootcall.schema.config.root import Config
 from rootcall.schema.entity import Entity
 from rootcall.schema.errors import NotConfiguredError
 from rootcall.service.chat.context import ChatContext
+from rootcall.service.corrections import as_corrected
 from rootcall.service.notify.card import Card, Update, card_of
 from rootcall.service.notify.outbox import Lane, Outbox
 from rootcall.service.notify.owners import cmdb_owner, owner_of
@@ -38,7 +39,7 @@ class Notifier:
         """Returns once it is stored. The first post about an incident also opens its ticket."""
         if self.silent:
             return
-        outcome = await self._database.run(outcome_of, incident)
+        outcome = as_corrected(await self._database.run(outcome_of, incident), incident)
         settings, report = self._settings, outcome.report if outcome else None
         owner = await owner_of(incident, report, self._mcp_client)
         card = card_of(incident.but(owner=owner), report, self._language, settings.public_url)
@@ -85,12 +86,12 @@ class Notifier:
             return
         settings = self._settings
         destinations = {**settings.channels, **({TICKETS: settings.tickets} if settings.tickets else {})}
-        couriers = {name: Sender(item, self._database, settings.default_route) for name, item in destinations.items()}
-        lanes = {name: Lane(sender.deliver, sender.seconds) for name, sender in couriers.items()}
+        senders = {name: Sender(item, self._database, settings.default_route) for name, item in destinations.items()}
+        lanes = {name: Lane(sender.deliver, sender.seconds) for name, sender in senders.items()}
         try:
             await self._outbox.run(lanes | self.questions.lanes(chat))
         finally:
-            for sender in couriers.values():
+            for sender in senders.values():
                 await sender.client.close()
 
     @property

@@ -4,11 +4,9 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
 
-from rootcall.schema.errors import RootcallError
+from rootcall.service.background import repeat
 from rootcall.service.store.database import Database
 from rootcall.service.store.deliveries import Delivery, busy_lanes, claim, settle
 
@@ -38,28 +36,21 @@ class Outbox:
     async def run(self, lanes: Mapping[str, Lane]) -> None:
         """Until cancelled. A lane that is not given is left to a worker whose config has it."""
         working: dict[str, asyncio.Task[None]] = {}
-        async with asyncio.TaskGroup() as group:
-            while True:
-                self._news.clear()
-                pause = POLL_SECONDS
-                for name, free_at in (await self._busy()).items():
-                    if name not in lanes or (name in working and not working[name].done()):
-                        continue
-                    if (wait := free_at - time.time()) > 0:
-                        pause = min(pause, wait)
-                    else:
-                        working[name] = group.create_task(self._step(name, lanes[name]))
-                        working[name].add_done_callback(lambda _: self.wake())
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(pause):
-                        await self._news.wait()
 
-    async def _busy(self) -> dict[str, float]:
-        try:
-            return await self._database.run(busy_lanes)
-        except RootcallError as error:
-            logger.warning("Notifications are waiting. %s", error.message)
-            return {}
+        async def start_lanes() -> float:
+            pause = POLL_SECONDS
+            for name, free_at in (await self._database.run(busy_lanes)).items():
+                if name not in lanes or (name in working and not working[name].done()):
+                    continue
+                if (wait := free_at - time.time()) > 0:
+                    pause = min(pause, wait)
+                else:
+                    working[name] = group.create_task(self._step(name, lanes[name]))
+                    working[name].add_done_callback(lambda _: self.wake())
+            return pause
+
+        async with asyncio.TaskGroup() as group:
+            await repeat("Sending notifications", start_lanes, POLL_SECONDS, self._news)
 
     async def _handle(self, delivery: Delivery, lane: Lane) -> None:
         try:
@@ -78,8 +69,7 @@ class Outbox:
         except asyncio.CancelledError:
             # The transaction goes on in its thread. Give back what it took, or the lane would stay held.
             if delivery := await claiming:
-                state: Literal["sending", "waiting"] = "sending" if delivery.interrupted else "waiting"
-                await self._database.run(settle, delivery, state=state, rest=0)
+                await self._database.run(settle, delivery, "sending" if delivery.interrupted else "waiting", rest=0)
             raise
 
     async def _step(self, name: str, lane: Lane) -> None:

@@ -19,6 +19,7 @@ from rootcall.schema.finding import Language
 from rootcall.schema.report import Outcome
 from rootcall.service.chat.context import ChatContext
 from rootcall.service.chat.conversation import Conversation
+from rootcall.service.corrections import as_corrected
 from rootcall.service.notify.card import Card
 from rootcall.service.notify.outbox import Lane, Outbox
 from rootcall.service.store.conversations import load_conversation
@@ -117,7 +118,7 @@ class Questions:
         incident = find_incident(connection, question.incident)
         if not (incident and may_see(grant, incident) and question.channel in lanes_told(connection, incident.id)):
             raise NotFoundError("There is no such incident in this channel and your scope.", "Try the web page.")
-        return incident, outcome_for(connection, self._config, grant, incident)
+        return incident, as_corrected(outcome_for(connection, self._config, grant, incident), incident)
 
     def _language(self, connection: Connection, incident_id: str) -> Language:
         incident = find_incident(connection, incident_id)

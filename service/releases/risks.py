@@ -1,6 +1,5 @@
 """Looking for risks on a schedule, and posting those that are new."""
 
-import asyncio
 import logging
 import time
 from dataclasses import dataclass
@@ -8,12 +7,12 @@ from datetime import timedelta
 
 from rootcall.messages import say
 from rootcall.releases.check import check
-from rootcall.schema.errors import reason_of
 from rootcall.schema.release import Risk
+from rootcall.service.background import repeat
 from rootcall.service.chat.context import ChatContext
 from rootcall.service.notify.notifier import Notifier
 from rootcall.service.store.database import Database
-from rootcall.service.store.deliveries import first_use
+from rootcall.service.store.deliveries import first_value
 from rootcall.service.store.risks import see_risks
 
 logger = logging.getLogger(__name__)
@@ -39,14 +38,14 @@ class RiskSchedule:
             logger.warning("releases.risks_every is set, but nobody would be told. Add a channel under notify.")
             return
         seconds = every.total_seconds()
-        while True:
+
+        async def search() -> float:
             interval = int(time.time() // seconds)
-            try:
-                if await self.database.run(first_use, token=f"risks:{interval}", value=self.worker):
-                    await self._post_new(max(FORGET_AFTER, every * _MISSED_CHECKS))
-            except Exception as error:  # noqa: BLE001 - the next one may work
-                logger.warning("The search for risks failed, and will be tried again. %s", reason_of(error))
-            await asyncio.sleep(max((interval + 1) * seconds - time.time(), 0))
+            if await self.database.run(first_value, f"risks:{interval}", self.worker) == self.worker:
+                await self._post_new(max(FORGET_AFTER, every * _MISSED_CHECKS))
+            return (interval + 1) * seconds - time.time()
+
+        await repeat("The search for risks", search, seconds)
 
     async def _post_new(self, forget_after: timedelta) -> None:
         chat = self.chat

@@ -14,6 +14,7 @@ from rootcall.schema.errors import reason_of
 from rootcall.schema.topology import Change
 from rootcall.service.alerts.intake import Intake
 from rootcall.service.alerts.releases import is_replaced
+from rootcall.service.background import repeat, unless
 from rootcall.service.chat.context import ChatContext
 from rootcall.service.notify.notifier import Notifier
 from rootcall.service.releases.senders import LONGEST_ROLLOUT
@@ -40,25 +41,20 @@ class Watcher:
 
     async def run(self) -> None:
         """Until cancelled."""
-        slots = asyncio.Semaphore(MAX_WATCHED)
+        working: set[asyncio.Task[None]] = set()
+
+        async def start_due() -> float:
+            while len(working) < MAX_WATCHED and (watch := await self.database.run(claim_watch, self._hold_seconds)):
+                working.add(task := group.create_task(self._work(watch)))
+                task.add_done_callback(working.remove)
+            return POLL_SECONDS
+
         async with asyncio.TaskGroup() as group:
-            while True:
-                await slots.acquire()
-                group.create_task(self._work(await self._next())).add_done_callback(lambda _: slots.release())
+            await repeat("Watching releases", start_due, 10 * POLL_SECONDS)
 
     @property
     def _hold_seconds(self) -> float:
         return self.chat.config.incidents.worker_timeout.total_seconds()
-
-    async def _next(self) -> Watch:
-        while True:
-            try:
-                if watch := await self.database.run(claim_watch, self._hold_seconds):
-                    return watch
-            except Exception as error:  # noqa: BLE001 - the database may return
-                logger.warning("Releases are waiting to be checked. %s", reason_of(error))
-                await asyncio.sleep(10 * POLL_SECONDS)
-            await asyncio.sleep(POLL_SECONDS)
 
     async def _work(self, watch: Watch) -> None:
         """Safe to repeat: a check only reads, and its alert and its notice each count once."""
@@ -87,32 +83,30 @@ class Watcher:
             replaced = is_replaced(release, posted_changes(connection, release.at, now), now)
             return not replaced and postpone_watch(connection, watch, self._hold_seconds)
 
+        async def keep_renewing() -> None:
+            while True:
+                await asyncio.sleep(self._hold_seconds / RENEWALS_PER_TIMEOUT)
+                if not await self.database.run(renew):
+                    return
+
         if not await self.database.run(renew):
             return None
-        checking = asyncio.create_task(self._check(watch))
-        try:
-            while not checking.done():
-                await asyncio.wait([checking], timeout=self._hold_seconds / RENEWALS_PER_TIMEOUT)
-                if not await self.database.run(renew):
-                    return None
-            return checking.result()
-        finally:
-            checking.cancel()
-            await asyncio.wait([checking])
+        checkup = await unless(keep_renewing(), self._check(watch))
+        is_current = await self.database.run(renew)
+        return checkup if is_current else None
 
     async def _check(self, watch: Watch) -> Checkup:
-        chat, release = self.chat, await self._as_seen(watch.change)
-        request = replace(chat.defaults(), namespace=release.entity.namespace)
-        wait = timedelta(seconds=max(watch.ends_at - time.time(), 0))
-        return await check(request, chat.mcp_client, chat.config, release.entity.name, wait, announced=release)
+        chat, release, entity = self.chat, watch.change, watch.change.entity
 
-    async def _as_seen(self, release: Change) -> Change:
-        """A sender knows when its job ran. Only a version label or a start-up line says when the new code did."""
-        chat, entity = self.chat, release.entity
-        request = replace(chat.defaults(), namespace=entity.namespace)
-        seen = (await check(request, chat.mcp_client, chat.config, entity.name)).result.releases
+        async def look(wait: timedelta | None = None, announced: Change | None = None) -> Checkup:
+            request = replace(chat.defaults(), namespace=entity.namespace)
+            return await check(request, chat.mcp_client, chat.config, entity.name, wait, announced)
+
+        # A sender knows when its job ran. Only a version label or a start-up line says when the new code did.
+        seen = (await look()).result.releases
         times = [found.at for found in seen if found.at and abs(found.at - release.at) <= LONGEST_ROLLOUT]
-        return release.but(at=times[0]) if len(times) == 1 else release
+        wait = timedelta(seconds=max(watch.ends_at - time.time(), 0))
+        return await look(wait, release.but(at=times[0]) if len(times) == 1 else release)
 
     async def _conclude(self, watch: Watch, checkup: Checkup) -> None:
         result = checkup.result

@@ -1,1 +1,1 @@
-"""The host's database. `database.py` opens it, `migrations.py` shapes it, and each kind of stored thing has a file."""
+"""The host's database. `database.py` shapes and opens it, and each kind of stored thing has a file."""

@@ -3,27 +3,13 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, column, table, text
+from sqlalchemy import Connection, text
 
 from rootcall.service.store.model import Alert
-
-ALERTS = table("alerts", *map(column, ("id", "incident_id", "fingerprint", "latest", "firing", "heard_at", "alert")))
+from rootcall.service.store.sql import execute, first_text, texts
 
 # Any number will do, as long as every process uses the same.
 _INTAKE_LOCK = 0x616C7274
-_LATEST = text("SELECT id, incident_id, alert FROM alerts WHERE fingerprint = :fingerprint AND latest = 1")
-_SAVE = text(
-    "INSERT INTO alerts VALUES (:id, :incident_id, :fingerprint, 1, :firing, :now, :alert)"
-    " ON CONFLICT (id) DO UPDATE SET firing = :firing, heard_at = :now, alert = :alert"
-)
-_SERIES = text("SELECT * FROM alert_series WHERE alert_id = :id AND series IN :keys").bindparams(
-    bindparam("keys", expanding=True)
-)
-_SAVE_SERIES = text(
-    "INSERT INTO alert_series VALUES (:id, :series, :started_at, :resolved_at)"
-    " ON CONFLICT (alert_id, series) DO UPDATE SET started_at = :started_at, resolved_at = :resolved_at"
-)
-_FIRES = text("SELECT 1 FROM alert_series WHERE alert_id = :id AND resolved_at IS NULL LIMIT 1")
 
 
 class Stored(NamedTuple):
@@ -42,56 +28,67 @@ class Series(NamedTuple):
 def take_turn(connection: Connection) -> None:
     """One worker files alerts at a time, until its transaction ends. SQLite has only one writer anyway."""
     if connection.dialect.name == "postgresql":
-        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_INTAKE_LOCK})")
+        execute(connection, f"SELECT pg_advisory_xact_lock({_INTAKE_LOCK})")
 
 
 def latest_alert(connection: Connection, fingerprint: str) -> Stored | None:
-    row = connection.execute(_LATEST, {"fingerprint": fingerprint}).first()
-    return Stored(row.id, row.incident_id, Alert.model_validate_json(row.alert)) if row else None
+    return next(iter(_latest(connection, "fingerprint = :fingerprint", fingerprint=fingerprint)), None)
 
 
 def unheard_alerts(connection: Connection, since: float, limit: int) -> list[Stored]:
-    query = text("SELECT * FROM alerts WHERE latest = 1 AND firing = 1 AND heard_at < :since LIMIT :limit")
-    rows = connection.execute(query, {"since": since, "limit": limit})
-    return [Stored(row.id, row.incident_id, Alert.model_validate_json(row.alert)) for row in rows]
+    return _latest(connection, "firing = 1 AND heard_at < :since LIMIT :limit", since=since, limit=limit)
 
 
 def firing_alerts(connection: Connection, source: str) -> list[Stored]:
     # The pattern only spares reading every alert of a storm.
-    query = text("SELECT * FROM alerts WHERE latest = 1 AND firing = 1 AND alert LIKE :pattern")
-    rows = connection.execute(query, {"pattern": f'%"source":"{source}"%'})
-    found = (Stored(row.id, row.incident_id, Alert.model_validate_json(row.alert)) for row in rows)
+    found = _latest(connection, "firing = 1 AND alert LIKE :pattern", pattern=f'%"source":"{source}"%')
     return [stored for stored in found if stored.alert.source == source]
 
 
+def _latest(connection: Connection, condition: str, **values: object) -> list[Stored]:
+    rows = execute(connection, f"SELECT id, incident_id, alert FROM alerts WHERE latest = 1 AND {condition}", **values)
+    return [Stored(row.id, row.incident_id, Alert.model_validate_json(row.alert)) for row in rows]
+
+
+def alerts_of(connection: Connection, incident_id: str, limit: int) -> list[Alert]:
+    """Those that fire come first."""
+    query = "SELECT alert FROM alerts WHERE incident_id = :id ORDER BY firing DESC, id LIMIT :limit"
+    return [Alert.model_validate_json(alert) for alert in texts(connection, query, id=incident_id, limit=limit)]
+
+
 def save_alert(connection: Connection, stored: Stored, now: float) -> None:
+    save = """INSERT INTO alerts VALUES (:id, :incident_id, :fingerprint, 1, :firing, :now, :alert)
+        ON CONFLICT (id) DO UPDATE SET firing = :firing, heard_at = :now, alert = :alert"""
     alert = stored.alert
     row = {"fingerprint": alert.fingerprint, "firing": int(alert.status == "firing"), "alert": alert.model_dump_json()}
-    connection.execute(_SAVE, stored._asdict() | row | {"now": now})
+    execute(connection, save, id=stored.id, incident_id=stored.incident_id, now=now, **row)
 
 
 def supersede(connection: Connection, alert_id: str) -> None:
-    connection.execute(text("UPDATE alerts SET latest = 0 WHERE id = :id"), {"id": alert_id})
+    execute(connection, "UPDATE alerts SET latest = 0 WHERE id = :id", id=alert_id)
 
 
 def move_alerts(connection: Connection, source: str, target: str) -> None:
-    query = text("UPDATE alerts SET incident_id = :target WHERE incident_id = :source")
-    connection.execute(query, {"source": source, "target": target})
+    execute(connection, "UPDATE alerts SET incident_id = :new WHERE incident_id = :old", old=source, new=target)
 
 
 def load_series(connection: Connection, alert_id: str, keys: Collection[str]) -> dict[str, Series]:
-    rows = connection.execute(_SERIES, {"id": alert_id, "keys": list(keys)})
+    query = "SELECT * FROM alert_series WHERE alert_id = :id AND series IN :keys"
+    rows = execute(connection, query, id=alert_id, keys=list(keys))
     return {row.series: Series(row.started_at, row.resolved_at) for row in rows}
 
 
-def save_series(connection: Connection, alert_id: str, series: Mapping[str, Series]) -> None:
-    if rows := [{"id": alert_id, "series": key, **other._asdict()} for key, other in series.items()]:
-        connection.execute(_SAVE_SERIES, rows)
+def save_series(connection: Connection, alert_id: str, by_key: Mapping[str, Series]) -> None:
+    save = """INSERT INTO alert_series VALUES (:id, :series, :started_at, :resolved_at)
+        ON CONFLICT (alert_id, series) DO UPDATE SET started_at = :started_at, resolved_at = :resolved_at"""
+    if rows := [{"id": alert_id, "series": key, **series._asdict()} for key, series in by_key.items()]:
+        connection.execute(text(save), rows)  # in one call: a workload may have thousands of pods
 
 
 def end_series(connection: Connection, alert_id: str) -> None:
-    connection.execute(text("DELETE FROM alert_series WHERE alert_id = :id"), {"id": alert_id})
+    execute(connection, "DELETE FROM alert_series WHERE alert_id = :id", id=alert_id)
 
 
 def any_fires(connection: Connection, alert_id: str) -> bool:
-    return connection.scalar(_FIRES, {"id": alert_id}) is not None
+    query = "SELECT series FROM alert_series WHERE alert_id = :id AND resolved_at IS NULL"
+    return first_text(connection, query, id=alert_id) is not None

@@ -2,23 +2,18 @@
 
 import time
 
-from sqlalchemy import Connection, column, select, table, text
+from sqlalchemy import Connection
 
-CONVERSATIONS = table("conversations", *map(column, ("id", "owner", "updated_at", "memory")))
-_UPSERT = text(
-    "INSERT INTO conversations (id, owner, updated_at, memory) VALUES (:id, :owner, :at, :memory)"
-    " ON CONFLICT (owner, id) DO UPDATE SET updated_at = :at, memory = :memory"
-)
+from rootcall.service.store.sql import execute, first_text
 
 
 def save_conversation(connection: Connection, conversation_id: str, owner: str | None, memory: str) -> None:
-    connection.execute(_UPSERT, {"id": conversation_id, "owner": owner or "", "at": time.time(), "memory": memory})
+    save = """INSERT INTO conversations VALUES (:id, :owner, :now, :memory)
+        ON CONFLICT (owner, id) DO UPDATE SET updated_at = :now, memory = :memory"""
+    execute(connection, save, id=conversation_id, owner=owner or "", now=time.time(), memory=memory)
 
 
 def load_conversation(connection: Connection, conversation_id: str, owner: str | None) -> str | None:
     """Its memory, as JSON."""
-    row = CONVERSATIONS.c
-    memory: str | None = connection.scalar(
-        select(row.memory).where(row.id == conversation_id, row.owner == (owner or ""))
-    )
-    return memory
+    query = "SELECT memory FROM conversations WHERE id = :id AND owner = :owner"
+    return first_text(connection, query, id=conversation_id, owner=owner or "")

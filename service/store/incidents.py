@@ -1,20 +1,20 @@
 """Stored incidents and their timelines. Every write holds the incident's row, so workers never undo each other."""
 
+import math
 import secrets
 from collections.abc import Collection
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, column, func, insert, select, table, update
+from sqlalchemy import Connection
 
 from rootcall.schema.envelope import JsonObject
 from rootcall.schema.errors import NotFoundError
-from rootcall.service.store.alerts import ALERTS
-from rootcall.service.store.model import CLOSED, Alert, Incident, State, TimelineEntry
+from rootcall.service.store.model import CLOSED, Incident, State, TimelineEntry
+from rootcall.service.store.sql import execute, first_text, texts
 
-INCIDENTS = table("incidents", *map(column, ("id", "state", "revision", "created_at", "updated_at", "incident")))
-TIMELINE = table("timeline", *map(column, ("incident_id", "seq", "once", "entry")))
 # In the `state` column only, so that no list or sweep meets an incident whose alerts now stand in another.
 _MERGED = "merged"
+_ALL = 2**31  # as a LIMIT
 
 
 def new_incident(title: str, **fields: object) -> Incident:
@@ -26,7 +26,7 @@ def new_incident(title: str, **fields: object) -> Incident:
 
 def create_incident(connection: Connection, incident: Incident, text: str = "") -> Incident:
     """Its first state goes on the timeline, with `text`."""
-    connection.execute(insert(INCIDENTS).values(id=incident.id, **_row(incident)))
+    _save(connection, incident)
     _append(connection, incident, "state", text or incident.title, None, None)
     return incident
 
@@ -35,9 +35,7 @@ def find_incident(connection: Connection, incident_id: str, *, lock: bool = Fals
     """With `lock`, nobody else changes it until this transaction ends."""
     if not incident_id.isprintable():  # PostgreSQL refuses to be asked about a NUL
         return None
-    query = select(INCIDENTS.c.incident).where(INCIDENTS.c.id == incident_id)
-    stored = connection.scalar(query.with_for_update(key_share=True) if lock else query)
-    return Incident.model_validate_json(stored) if stored else None
+    return next(iter(_select(connection, "id = :id", lock, id=incident_id)), None)
 
 
 def get_incident(connection: Connection, incident_id: str, *, lock: bool = False) -> Incident:
@@ -50,19 +48,16 @@ def get_incident(connection: Connection, incident_id: str, *, lock: bool = False
 def list_incidents(
     connection: Connection,
     states: Collection[State] = (),
-    limit: int | None = None,
+    limit: int = _ALL,
     before: datetime | None = None,
     *,
     lock: bool = False,
 ) -> list[Incident]:
     """Newest first, without those that were merged into another. `before` is the last page's last `created_at`."""
-    row = INCIDENTS.c
-    query = select(row.incident).where(row.state.in_(states) if states else row.state != _MERGED)
-    if before:
-        query = query.where(row.created_at < before.timestamp())
-    query = query.order_by(row.created_at.desc(), row.id).limit(limit)
-    stored = connection.scalars(query.with_for_update(key_share=True) if lock else query)
-    return [Incident.model_validate_json(item) for item in stored]
+    condition = "state IN :states" if states else "state NOT IN :states"
+    page = f"{condition} AND created_at < :before ORDER BY created_at DESC, id LIMIT :limit"
+    moment = before.timestamp() if before else math.inf
+    return _select(connection, page, lock, states=[*states] or [_MERGED], before=moment, limit=limit)
 
 
 def update_incident(connection: Connection, incident_id: str, **fields: object) -> Incident:
@@ -71,7 +66,7 @@ def update_incident(connection: Connection, incident_id: str, **fields: object) 
     if unknown := fields.keys() - Incident.model_fields.keys():
         raise TypeError(f"An incident has no {', '.join(unknown)}.")
     incident = Incident.model_validate(dict(current) | fields | {"updated_at": datetime.now(UTC)})
-    connection.execute(update(INCIDENTS).where(INCIDENTS.c.id == incident_id).values(**_row(incident)))
+    _save(connection, incident)
     return incident
 
 
@@ -104,47 +99,49 @@ def note(
     *,
     key: str | None = None,
     data: JsonObject | None = None,
-) -> bool:
-    """Adds to the timeline. False, and nothing is added, if `key` was used before in this incident."""
+) -> None:
+    """Adds to the timeline, unless `key` was used before in this incident."""
     incident = get_incident(connection, incident_id, lock=True)
-    if _used(connection, incident_id, key):
-        return False
-    _append(connection, incident, kind, text, data, key)
-    return True
+    if not _used(connection, incident_id, key):
+        _append(connection, incident, kind, text, data, key)
 
 
-def timeline(connection: Connection, incident_id: str, after: int = 0, limit: int | None = None) -> list[TimelineEntry]:
+def timeline(connection: Connection, incident_id: str, after: int = 0, limit: int = _ALL) -> list[TimelineEntry]:
     """Oldest first, from the entry that follows number `after`."""
-    row = TIMELINE.c
-    query = select(row.entry).where(row.incident_id == incident_id, row.seq > after).order_by(row.seq).limit(limit)
-    return [TimelineEntry.model_validate_json(scalar) for scalar in connection.scalars(query)]
+    query = "SELECT entry FROM timeline WHERE incident_id = :id AND seq > :after ORDER BY seq LIMIT :limit"
+    found = texts(connection, query, id=incident_id, after=after, limit=limit)
+    return [TimelineEntry.model_validate_json(entry) for entry in found]
 
 
 def last_entry(connection: Connection, incident_id: str) -> int:
     """Its number, or 0."""
-    return connection.scalar(select(func.max(TIMELINE.c.seq)).where(TIMELINE.c.incident_id == incident_id)) or 0
+    return execute(connection, "SELECT MAX(seq) FROM timeline WHERE incident_id = :id", id=incident_id).scalar() or 0
 
 
-def alerts_of(connection: Connection, incident_id: str, limit: int | None = None) -> list[Alert]:
-    """Those that fire come first."""
-    row = ALERTS.c
-    query = select(row.alert).where(row.incident_id == incident_id).order_by(row.firing.desc(), row.id).limit(limit)
-    return [Alert.model_validate_json(scalar) for scalar in connection.scalars(query)]
+def _select(connection: Connection, condition: str, lock: bool, **values: object) -> list[Incident]:
+    # On SQLite, a transaction holds the whole database.
+    locking = " FOR NO KEY UPDATE" if lock and connection.dialect.name == "postgresql" else ""
+    found = texts(connection, f"SELECT incident FROM incidents WHERE {condition}{locking}", **values)
+    return [Incident.model_validate_json(incident) for incident in found]
 
 
-def _row(incident: Incident) -> dict[str, object]:
-    return {
-        "state": _MERGED if incident.merged_into else incident.state,
-        "revision": incident.revision,
-        "created_at": incident.created_at.timestamp(),
-        "updated_at": incident.updated_at.timestamp(),
-        "incident": incident.model_dump_json(),
-    }
+def _save(connection: Connection, incident: Incident) -> None:
+    execute(
+        connection,
+        """INSERT INTO incidents VALUES (:id, :state, :revision, :created_at, :updated_at, :incident) ON CONFLICT (id)
+        DO UPDATE SET state = :state, revision = :revision, updated_at = :updated_at, incident = :incident""",
+        id=incident.id,
+        state=_MERGED if incident.merged_into else incident.state,
+        revision=incident.revision,
+        created_at=incident.created_at.timestamp(),
+        updated_at=incident.updated_at.timestamp(),
+        incident=incident.model_dump_json(),
+    )
 
 
 def _used(connection: Connection, incident_id: str, key: str | None) -> bool:
-    query = select(TIMELINE.c.seq).where(TIMELINE.c.incident_id == incident_id, TIMELINE.c.once == key)
-    return key is not None and connection.scalar(query) is not None
+    query = "SELECT once FROM timeline WHERE incident_id = :id AND once = :key"
+    return key is not None and first_text(connection, query, id=incident_id, key=key) is not None
 
 
 def _append(
@@ -152,5 +149,5 @@ def _append(
 ) -> None:
     seq = last_entry(connection, incident.id) + 1
     entry = TimelineEntry(seq=seq, at=datetime.now(UTC), kind=kind, state=incident.state, text=text, data=data or {})
-    values = {"incident_id": incident.id, "seq": entry.seq, "once": key, "entry": entry.model_dump_json()}
-    connection.execute(insert(TIMELINE).values(values))
+    add = "INSERT INTO timeline VALUES (:id, :seq, :key, :entry)"
+    execute(connection, add, id=incident.id, seq=seq, key=key, entry=entry.model_dump_json())

@@ -5,10 +5,11 @@ from typing import Literal, get_args
 
 from pydantic import Field
 
+from rootcall.schema.action import Plan
 from rootcall.schema.base import Model
 from rootcall.schema.entity import Entity
 from rootcall.schema.envelope import JsonObject
-from rootcall.schema.window import Moment
+from rootcall.schema.window import Moment, Window
 
 State = Literal[
     "received", "correlating", "suppressed", "triaging", "collecting", "diagnosing", "risk_decision",
@@ -57,6 +58,25 @@ class Feedback(Model):
     judged: str | None = None  # that report's culprit and cause
 
 
+class Estimate(Model):
+    """One probe's answer in one unit. Estimates are never added up, since two probes may count the same orders."""
+
+    probe: str
+    counts: dict[str, float] = Field(default_factory=dict)
+    low: float | None = None  # None: unknown
+    high: float | None = None
+    unit: str = ""
+    calculation: str  # or why there is none
+    evidence: str | None = None
+
+
+class Impact(Model):
+    touches: list[str]
+    summary: str
+    window: Window | None = None
+    estimates: list[Estimate] = Field(default_factory=list)
+
+
 class Incident(Model):
     id: str
     state: State = "received"
@@ -83,8 +103,8 @@ class Incident(Model):
     owner: str | None = None
     report_id: str | None = None
     diagnosis: str | None = None  # that report's headline
-    plan: JsonObject | None = None
-    impact: JsonObject | None = None
+    plan: Plan | None = None
+    impact: Impact | None = None
     feedback: Feedback | None = None
 
     @property

@@ -2,26 +2,14 @@
 
 import time
 
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection
 
-_SAVE = text(
-    "INSERT INTO progress VALUES (:id, :turn, :revision, :due_at, :document) ON CONFLICT (incident_id)"
-    " DO UPDATE SET turn = :turn, revision = :revision, due_at = :due_at, document = :document"
-)
-# In the other states an incident always has a time at which it is due.
-_DUE = text(
-    "SELECT id, state FROM incidents JOIN progress ON incident_id = id WHERE due_at <= :now"
-    " UNION SELECT id, state FROM incidents LEFT JOIN progress ON incident_id = id"
-    " WHERE state IN ('received', 'waiting_approval', 'escalated', 'merged')"
-    " AND (progress.revision IS NULL OR progress.revision <> incidents.revision)"
-)
-_BEAT = text("INSERT INTO workers VALUES (:id, 0) ON CONFLICT (id) DO UPDATE SET beats = workers.beats + 1")
+from rootcall.service.store.sql import execute
 
 
 def load_progress(connection: Connection, incident_id: str) -> tuple[int, str]:
     """How often it was saved, and the JSON that was saved last."""
-    query = text("SELECT turn, document FROM progress WHERE incident_id = :id")
-    row = connection.execute(query, {"id": incident_id}).first()
+    row = execute(connection, "SELECT turn, document FROM progress WHERE incident_id = :id", id=incident_id).first()
     return (row.turn, row.document) if row else (0, "{}")
 
 
@@ -29,22 +17,28 @@ def save_progress(
     connection: Connection, incident_id: str, turn: int, revision: int, due_at: float | None, document: str
 ) -> None:
     """`revision` is that of the incident as the step saw it, so that later news makes it due."""
-    values = {"id": incident_id, "turn": turn, "revision": revision, "due_at": due_at, "document": document}
-    connection.execute(_SAVE, values)
+    save = """INSERT INTO progress VALUES (:id, :turn, :revision, :due_at, :document) ON CONFLICT (incident_id)
+        DO UPDATE SET turn = :turn, revision = :revision, due_at = :due_at, document = :document"""
+    execute(connection, save, id=incident_id, turn=turn, revision=revision, due_at=due_at, document=document)
 
 
 def due_incidents(connection: Connection) -> dict[str, str]:
     """The state of each that has news, or whose time has come, by id."""
-    return {row.id: row.state for row in connection.execute(_DUE, {"now": time.time()})}
+    # In the other states an incident always has a time at which it is due.
+    query = """SELECT id, state FROM incidents JOIN progress ON incident_id = id WHERE due_at <= :now
+        UNION SELECT id, state FROM incidents LEFT JOIN progress ON incident_id = id
+        WHERE state IN ('received', 'waiting_approval', 'escalated', 'merged')
+        AND (progress.revision IS NULL OR progress.revision <> incidents.revision)"""
+    return {row.id: row.state for row in execute(connection, query, now=time.time())}
 
 
 def beat(connection: Connection, worker: str) -> list[tuple[str, int]]:
     """Says that this worker is alive. Returns how often each of the others has."""
-    connection.execute(_BEAT, {"id": worker})
-    others = connection.execute(text("SELECT id, beats FROM workers WHERE id <> :id"), {"id": worker})
-    return [(row.id, row.beats) for row in others]
+    count = "INSERT INTO workers VALUES (:id, 0) ON CONFLICT (id) DO UPDATE SET beats = workers.beats + 1"
+    execute(connection, count, id=worker)
+    return [(row.id, row.beats) for row in execute(connection, "SELECT * FROM workers WHERE id <> :id", id=worker)]
 
 
 def forget_worker(connection: Connection, worker: str, beats: int) -> None:
     """Unless it has come back."""
-    connection.execute(text("DELETE FROM workers WHERE id = :id AND beats = :beats"), {"id": worker, "beats": beats})
+    execute(connection, "DELETE FROM workers WHERE id = :id AND beats = :beats", id=worker, beats=beats)

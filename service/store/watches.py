@@ -5,9 +5,10 @@ import uuid
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection
 
 from rootcall.schema.topology import Change
+from rootcall.service.store.sql import execute
 
 _HELD = "id = :id AND holder = :holder"
 
@@ -24,28 +25,27 @@ class Watch:
 def add_watch(connection: Connection, change_id: str, change: Change, length: timedelta) -> None:
     """A release that was announced ahead of its time is watched from that time."""
     due_at = max(time.time(), change.at.timestamp())
-    values = {"id": change_id, "due_at": due_at, "ends_at": due_at + length.total_seconds()}
-    connection.execute(text("INSERT INTO watches VALUES (:id, :due_at, :ends_at, 0, NULL)"), values)
+    add = "INSERT INTO watches VALUES (:id, :due_at, :ends_at, 0, NULL)"
+    execute(connection, add, id=change_id, due_at=due_at, ends_at=due_at + length.total_seconds())
 
 
 def claim_watch(connection: Connection, seconds: float) -> Watch | None:
     """The one that has been due the longest. If this worker dies, it is due again after `seconds`."""
     now, holder = time.time(), uuid.uuid4().hex
     query = "SELECT * FROM watches JOIN changes USING (id) WHERE due_at <= :now ORDER BY due_at LIMIT 1"
-    if (row := connection.execute(text(query), {"now": now}).first()) is None:
+    if (row := execute(connection, query, now=now).first()) is None:
         return None
-    take = text("UPDATE watches SET holder = :holder, due_at = :until WHERE id = :id AND due_at <= :now")
-    if not connection.execute(take, {"id": row.id, "holder": holder, "now": now, "until": now + seconds}).rowcount:
+    take = "UPDATE watches SET holder = :holder, due_at = :until WHERE id = :id AND due_at <= :now"
+    if not execute(connection, take, id=row.id, holder=holder, now=now, until=now + seconds).rowcount:
         return None
     return Watch(row.id, Change.model_validate_json(row.change), row.ends_at, row.failures, holder)
 
 
 def postpone_watch(connection: Connection, watch: Watch, seconds: float, failed: bool = False) -> bool:
     """No worker takes it for this long. False if another already has."""
-    values = {"id": watch.id, "holder": watch.holder, "due_at": time.time() + seconds, "failed": int(failed)}
     change = f"UPDATE watches SET due_at = :due_at, failures = failures + :failed WHERE {_HELD}"
-    return connection.execute(text(change), values).rowcount == 1
+    return execute(connection, change, **vars(watch), due_at=time.time() + seconds, failed=int(failed)).rowcount == 1
 
 
 def end_watch(connection: Connection, watch: Watch) -> None:
-    connection.execute(text(f"DELETE FROM watches WHERE {_HELD}"), {"id": watch.id, "holder": watch.holder})
+    execute(connection, f"DELETE FROM watches WHERE {_HELD}", **vars(watch))

@@ -25,8 +25,7 @@ from rootcall.service.api.forms import Page
 from rootcall.service.api.incident_views import IncidentView, read_incident, read_incidents, version_of
 from rootcall.service.api.postmortem import draft
 from rootcall.service.api.streaming import STAGES, Streaming, progress_of, stage_of
-from rootcall.service.incidents.corrections import real_cause, standing_mark
-from rootcall.service.incidents.impact import Impact
+from rootcall.service.corrections import real_cause, standing_mark
 from rootcall.service.store.model import CLOSED, WITH_PEOPLE
 from rootcall.service.web.login import Fields
 from rootcall.service.web.rendering import go_to, page
@@ -43,7 +42,7 @@ async def incident_list(request: Request, visitor: Visiting, before: AwareDateti
     found = await read_incidents(visitor, (), PAGE_ROWS, before)
     # One that has waited for days must not sink below the first page.
     waiting = [] if before else await read_incidents(visitor, WITH_PEOPLE, PAGE_ROWS, None)
-    rest = [incident for incident in found if incident.id not in {other.id for other in waiting}]
+    rest = [incident for incident in found if incident.id not in {first.id for first in waiting}]
     groups = {
         "Needs a person": waiting,
         "In progress" if not before else "Open": [incident for incident in rest if incident.state not in CLOSED],
@@ -60,8 +59,7 @@ async def incident_page(request: Request, id: str, visitor: Visiting, seen: str 
     if seen == version:
         return Response(status_code=204)
     found = await read_incident(visitor, id)
-    view, incident = found.view, found.view.incident
-    plan = Plan.model_validate(incident.plan) if incident.plan else None
+    view, incident, plan = found.view, found.view.incident, found.view.incident.plan
     return page(
         request,
         "incident",
@@ -71,7 +69,7 @@ async def incident_page(request: Request, id: str, visitor: Visiting, seen: str 
         plan=plan,
         barred=plan and _barred(visitor, plan),
         own=plan and visitor.user and not incident.alerts and same_person(visitor.name, plan.requester),
-        impact=incident.impact and Impact.model_validate(incident.impact),
+        impact=incident.impact,
         words=view.report and Wording(view.report),
         body=found.outcome and render_body(found.outcome),
         mark=standing_mark(incident, view.report),
@@ -133,7 +131,8 @@ def _read(kind: type[Parsed], fields: dict[str, object]) -> Parsed:
     try:
         return kind.model_validate(fields)
     except ValidationError as error:
-        raise RequestValidationError([other | {"loc": ("body", *other["loc"])} for other in error.errors()]) from None
+        problems = [problem | {"loc": ("body", *problem["loc"])} for problem in error.errors()]
+        raise RequestValidationError(problems) from None
 
 
 def _conversation() -> str:

@@ -35,7 +35,7 @@ async def test_a_posted_deploy_is_named_as_the_cause(tmp_path, recording, stamp)
     config = Config(recording=recording)
     async with door(tmp_path, recording=recording) as host:
         await host.send(alert(service="gateway", start=stamp))
-        request = await host.intake.request_for(host.only)
+        request = host.intake.request_for(host.only)
         if stamp == "now":
             assert (await run_investigation(config, request)).report.suspects[0].cause != "bad_deploy"
         await host.client.post("/changes", json={"changes": [DEPLOY, DEPLOY | {"service": "orders"}]})
@@ -55,7 +55,7 @@ async def test_a_change_is_news_only_to_the_incidents_that_it_concerns_and_only_
             await host.client.post("/changes", json=change)
         assert host.news()[1:] == ["inventory: Shipped the new reservations", "inventory: Undone"]
         assert (host.only.revision, host.only.symptoms) == (3, 2)
-        request = await host.intake.request_for(host.only)
+        request = host.intake.request_for(host.only)
         assert [each.entity.name for each in await request.posted_changes(request.window, "ann")] == ["orders"]
 
 
@@ -63,7 +63,7 @@ async def test_a_change_is_news_only_to_the_incidents_that_it_concerns_and_only_
 async def test_a_live_window_starts_before_the_alert_and_is_bounded(tmp_path, age, length):
     async with door(tmp_path) as host:
         await host.send(alert(start=(datetime.now(UTC) - timedelta(minutes=age)).isoformat()))
-        window = (await host.intake.request_for(host.only)).window
+        window = (host.intake.request_for(host.only)).window
         assert window.length // timedelta(minutes=1) == length
         assert window.end <= datetime.now(UTC)
 

@@ -14,7 +14,7 @@ from rootcall.service.store.reports import save_report
 from rootcall.service.store.retention import forget
 from support.intake import alert, at, door
 from support.postgres import postgres
-from support.reports import outcome
+from support.reports import PLAN, outcome
 
 SHOP = "gateway>orders gateway>cart gateway>search gateway>login orders>db cart>db search>index login>gateway"
 
@@ -46,7 +46,7 @@ async def test_a_shared_dependency_merges_what_has_no_plan_and_no_other_cause(tm
     async with door(tmp_path, "a>db b>db c>db d>db") as host:
         await host.send(*(alert(service=name) for name in "abcd"))
         first, planned, unexplained, explained = host.incidents
-        host.do(transition, planned.id, "waiting_approval", plan={"action": "restart"})
+        host.do(transition, planned.id, "waiting_approval", plan=PLAN)
         host.do(transition, unexplained.id, "escalated")
         host.do(save_report, elsewhere := outcome(), None)
         host.do(transition, explained.id, "escalated", report_id=elsewhere.report.id)

@@ -10,8 +10,7 @@ import pytest
 from rootcall.schema.errors import InputError
 from rootcall.service.alerts.ingest import Ingest
 from rootcall.service.store.conversations import load_conversation, save_conversation
-from rootcall.service.store.database import Database
-from rootcall.service.store.migrations import MIGRATIONS
+from rootcall.service.store.database import MIGRATIONS, Database
 from support.intake import alert, door
 from support.processes import ROOT
 

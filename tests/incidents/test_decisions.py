@@ -33,8 +33,8 @@ async def test_shadow_and_assistant_modes_only_suggest(tmp_path, broken, world, 
 async def test_what_touches_money_is_never_automatic(tmp_path, broken, world):
     async with service(tmp_path, broken, world, "automatic", {"automatic": ["redeploy"]}) as host:
         incident = await fire(host, "waiting_approval", alert=ALERT | {"name": "RefundErrors"})
-        assert incident.plan["automatic"]
-        assert incident.impact["summary"] == "It may touch money. The exposure is unknown: no probe measures it."
+        assert incident.plan.automatic
+        assert incident.impact.summary == "It may touch money. The exposure is unknown: no probe measures it."
         assert (await answer(host, incident, approve=False, reason="password=hunter2hunter2")).status_code == 200
         rejected = (await moves(host, await host.until("escalated")))["escalated"]
         assert rejected.startswith("ana rejected")
@@ -88,14 +88,14 @@ async def test_a_config_change_that_stacks_discounts_is_assessed_and_never_acted
     assert report["verdict"] == "cause_found"
     assert "coupons stack" in report["changes"][0]["text"]
     assert (report["confidence"] >= 0.75) == bool(failing)
-    found = {(each["probe"], each["unit"]): each for each in incident.impact["estimates"]}
-    assert {key: (each["counts"], each["low"], each["high"]) for key, each in found.items()} == {
+    found = {(each.probe, each.unit): each for each in incident.impact.estimates}
+    assert {key: (each.counts, each.low, each.high) for key, each in found.items()} == {
         ("stacked", "EUR"): ({"order_count": 3, "user_count": 2}, 17.5, 22.5),
         ("stacked", "SGD"): ({"order_count": 1, "user_count": 1}, 0, 1000),
         ("ledger", ""): ({}, None, None),
     }
-    assert found["stacked", "EUR"]["calculation"].startswith(stacked["description"])
-    assert found["stacked", "EUR"]["evidence"] in outcome["evidence"]
+    assert found["stacked", "EUR"].calculation.startswith(stacked["description"])
+    assert found["stacked", "EUR"].evidence in outcome["evidence"]
     assert "17.5 to 22.5 EUR" in card
     assert "exposure unknown" in card
     assert incident.plan is None

@@ -96,7 +96,7 @@ async def test_a_second_diagnosis_keeps_the_plan_and_posts_only_what_changed(tmp
         await cards(world, 1)
         second = await diagnosed_after(host, first, ALERT | {"name": "ErrorBudgetBurn"})
         last = await diagnosed_after(host, second, ALERT | {"severity": "critical"})
-        assert last.plan["digest"] == first.plan["digest"]
+        assert last.plan.digest == first.plan.digest
         assert "The severity is now critical." in (await cards(world, 2))[1]["text"]
         assert "needs approval" not in world.cards()[1]["text"]
 
@@ -223,9 +223,9 @@ async def test_an_actions_server_elsewhere_checks_the_approval_and_knows_who_ask
         ) as host:
             await answer(host, await fire(host, "waiting_approval"))
             plan = (await host.until("escalated")).plan
-            assert (plan["state"], plan["requester"], plan["approver"]) == ("reverted", "host", "ana")
+            assert (plan.state, plan.requester, plan.approver) == ("reverted", "host", "ana")
             await say(host, "trigger the redeploy webhook")
             order = await host.until("waiting_approval")
-            assert (order.plan["requester"], (await answer(host, order)).status_code) == ("ana", 403)
+            assert (order.plan.requester, (await answer(host, order)).status_code) == ("ana", 403)
     assert (len(world.calls("/redeploy")), len(world.calls("/undo"))) == (1, 1)
     assert not (tmp_path / "state/actions.db").exists()

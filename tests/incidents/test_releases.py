@@ -4,6 +4,7 @@ import asyncio
 import hmac
 import json
 import re
+from collections import Counter
 from contextlib import asynccontextmanager
 from datetime import timedelta
 from urllib.parse import urlencode
@@ -12,10 +13,15 @@ import httpx
 import pytest
 import yaml
 from pydantic import ValidationError
+from sqlalchemy import exc
 
 from rootcall.report.audit import check_outcome
 from rootcall.schema.config.root import Config
 from rootcall.schema.report import Outcome
+from rootcall.service.store.database import Database
+from rootcall.service.store.deliveries import busy_lanes, first_value
+from rootcall.service.store.progress import due_incidents
+from rootcall.service.store.watches import claim_watch
 from support.gauges import START
 from support.hosts import CALLERS, TOKENS, eventually, host_process, signed
 from support.mcp import serve
@@ -41,6 +47,8 @@ SCOPED = {
     "hasty": {"token": "the-token-of-hasty-0123456", "calls_per_minute": 1},
 }
 POLICY = {"callers": CALLERS | SCOPED}
+# What each background loop begins with.
+LOOPS = (due_incidents, busy_lanes, claim_watch, first_value)
 
 
 def bearer(name):
@@ -257,6 +265,24 @@ async def test_a_check_that_a_restart_interrupts_is_taken_up_again(start):
         await count_is(1)
     async with start(**RELEASES) as host:
         assert (await host.until("waiting_approval")).title == "ReleaseFailed on catalog"
+
+
+async def test_no_background_loop_ends_when_the_database_has_no_connection_free(start, monkeypatch):
+    """The pool's error is none of Rootcall's own."""
+    polls, run = Counter(), Database.run
+
+    async def failing_once(database, work, *arguments, **keywords):
+        polls[work] += 1
+        if work in LOOPS and polls[work] == 1:
+            raise exc.TimeoutError
+        return await run(database, work, *arguments, **keywords)
+
+    async def all_go_on():
+        return all(polls[work] > 1 for work in LOOPS)
+
+    async with start(risks_every="0.1s"):
+        monkeypatch.setattr(Database, "run", failing_once)
+        await eventually(all_go_on, "every loop to ask again")
 
 
 async def test_the_check_over_http_and_flaggers_gates(start):

@@ -17,11 +17,6 @@ from support.messengers import KEY, SITE, office
 
 CHATS = ("slack", "dingtalk", "wecom", "feishu")
 KINDS = (*CHATS, "webhook")
-PLAN = {
-    "id": "p1", "digest": "d", "action": "rollback", "target": reports.entity("billing"), "source": "k",
-    "parameters": {"revision": "4"}, "risk": "low", "requester": "local",
-    "created_at": reports.at(0), "expires_at": reports.at(30),
-}  # fmt: skip
 MARKUP = "<!channel> <@U1> @all <at id=all></at> &lt;!here&gt; [fix](https://bad.example/x) www.bad.example *b* `c`"
 
 
@@ -39,10 +34,10 @@ def said(services, name):
 )
 async def test_each_service_accepts_a_signed_card_in_the_reports_language(tmp_path, services, language, words):
     async with office(tmp_path, everywhere(services)) as worker:
-        impact = {"summary": "Between 10 and 90 CNY."}
+        impact = {"touches": ["money"], "summary": "Between 10 and 90 CNY."}
         alert = {"fingerprint": "f", "source": "generic", "name": "A", "summary": "5xx above 3%", "started_at": START}
         outcome = reports.outcome(language=language)
-        incident = await worker.incident(outcome=outcome, plan=PLAN, impact=impact, primary=alert)
+        incident = await worker.incident(outcome=outcome, plan=reports.PLAN, impact=impact, primary=alert)
         await worker.post(incident)
         await worker.post(incident)
         await worker.drained()
@@ -93,7 +88,9 @@ def test_ordinary_telemetry_is_left_alone_and_addresses_are_not():
 async def test_a_huge_card_is_cut_to_each_services_limit_and_keeps_its_link(tmp_path, services, filler):
     huge = filler * 2000
     async with office(tmp_path, everywhere(services, CHATS)) as worker:
-        incident = await worker.incident(huge, reports.outcome(quote=huge, next_steps=[huge]), impact={"summary": huge})
+        incident = await worker.incident(
+            huge, reports.outcome(quote=huge, next_steps=[huge]), impact={"touches": [], "summary": huge}
+        )
         await worker.post(incident, text=huge)
         await worker.notifier.announce("many", huge, [huge[:600]] * 60)
         await worker.drained()

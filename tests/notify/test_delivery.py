@@ -3,13 +3,15 @@ import logging
 import threading
 import time
 from contextlib import nullcontext
+from datetime import UTC, datetime
 from functools import partial
 from itertools import pairwise
 
 import pytest
 
 from rootcall.service.notify.notifier import TICKETS
-from rootcall.service.store.deliveries import claim, forget_deliveries
+from rootcall.service.store.deliveries import claim
+from rootcall.service.store.retention import forget
 from support.messengers import KEY, SECRET, office, until
 from support.postgres import postgres
 from support.processes import free_port
@@ -133,7 +135,7 @@ async def test_two_workers_share_one_rate_and_open_one_ticket(tmp_path, services
             for key in "12":
                 await asyncio.gather(*(worker.post(each, key) for each in incidents for worker in (one, two)))
             await one.drained()
-            await one.database.run(partial(forget_deliveries, before=2e10))
+            await one.database.run(forget, datetime(2600, 1, 1, tzinfo=UTC))
             await two.post(incidents[0], "3")
             await one.drained()
             assert "Opened ticket OPS-7." in await one.notes(incidents[0])

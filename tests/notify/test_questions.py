@@ -97,6 +97,18 @@ async def test_a_question_is_asked_as_a_user_of_the_policy(tmp_path, services):
             assert "v2.4.1" not in answer
 
 
+async def test_a_correction_is_the_answer_on_the_card_and_in_its_thread(tmp_path, services):
+    mark = {"report": "inv-1", "right": False, "by": "ann", "at": reports.at(9), "entity": "ledger"}
+    advice = "Roll billing back."
+    async with listening(tmp_path, services) as (worker, client):
+        await worker.post(await worker.incident(outcome=reports.outcome(next_steps=[advice]), feedback=mark))
+        await worker.drained()
+        card = str(services.got("slack")[0]["blocks"])
+        answer = await slack_answer(worker, client, services, "what should I do?")
+    for text in (card, answer):
+        assert ("The real cause: ledger." in text, advice in text, "A bad deploy" in text) == (True, False, False)
+
+
 async def test_only_a_named_person_can_ask_for_an_action(tmp_path, services):
     requests = []
 

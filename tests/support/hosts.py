@@ -26,7 +26,7 @@ _QUICK_POLLS = {
     "incidents.lifecycle.SWEEP_SECONDS": 0.05,
     "incidents.lifecycle.LEAST_SWEEP_SECONDS": 0.005,
     "notify.outbox.POLL_SECONDS": 0.1,
-    "releases.watcher.POLL_SECONDS": 0.1,
+    "releases.watcher.POLL_SECONDS": 0.05,
 }
 _FIRST_QUEUE = bytearray()
 

@@ -15,6 +15,7 @@ from rootcall.servers.kit.assembly import assemble
 from rootcall.service.alerts.intake import Intake
 from rootcall.service.app import build_app
 from rootcall.service.store import incidents
+from rootcall.service.store.alerts import alerts_of
 from rootcall.service.store.database import Database
 from support.hosts import settings_of
 
@@ -66,7 +67,7 @@ class Door:
         return incident
 
     def alerts(self):
-        return self.do(incidents.alerts_of, self.only.id)
+        return self.do(alerts_of, self.only.id, 1000)
 
     def news(self):
         return [entry.text for entry in self.do(incidents.timeline, self.only.id) if entry.kind != "state"]

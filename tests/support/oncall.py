@@ -50,7 +50,7 @@ async def diagnosed_after(host, incident, alert):
 
 
 async def answer(host, incident, who="ana", **given):
-    decision = {"digest": incident.plan["digest"], "approve": True} | given
+    decision = {"digest": incident.plan.digest, "approve": True} | given
     return await host.client.post(f"/incidents/{incident.id}/approval", json=decision, headers=signed(who))
 
 

@@ -92,3 +92,10 @@ def outcome(
         "versions": {"rootcall": "0.1.0", "rules": "1", "policy": "default"},
     }
     return Outcome.model_validate({"report": fields | report, "evidence": {name: scan}})
+
+
+PLAN = {
+    "id": "p1", "digest": "d", "action": "rollback", "target": entity("billing"), "source": "k",
+    "parameters": {"revision": "4"}, "risk": "low", "requester": "local",
+    "created_at": at(0), "expires_at": at(30),
+}  # fmt: skip

@@ -32,8 +32,10 @@ def real_cause(correction: Feedback, language: Language = "en") -> str:
     return ": ".join(filter(None, [correction.entity, what])) or say("incident.corrected.unknown", language)
 
 
-def as_corrected(outcome: Outcome, correction: Feedback) -> Outcome:
-    """For a conversation: what was seen stays, and what was concluded from it goes."""
+def as_corrected(outcome: Outcome | None, incident: Incident) -> Outcome | None:
+    """For a conversation or a card: after a correction, what was seen stays, and what was concluded from it goes."""
+    if outcome is None or (correction := incident.correction) is None:
+        return outcome
     report, language = outcome.report, outcome.report.language
     said = say("incident.corrected", language, who=correction.by, cause=real_cause(correction, language))
     name, summary = f"{report.id}-{correction.at.timestamp():.0f}", f"{said} {correction.comment}".strip()
