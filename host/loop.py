@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator, Callable
 from dataclasses import replace
 
 from rootcall.host import reporter, specialists
-from rootcall.host.arbiter.next_steps import separating_steps
+from rootcall.host.arbiter.next_steps import release_steps, separating_steps
 from rootcall.host.arbiter.verdict import Decision, rule
 from rootcall.host.evidence import EvidenceCollector
 from rootcall.host.examples import example_steps
@@ -97,6 +97,9 @@ class _Investigation:
     async def _drill_down(self, plan: Plan) -> Decision:
         collector = self._collector
         decision, idle = self._arbitrate(plan), 0
+        if comparisons := release_steps(decision, collector.language):
+            await specialists.dispatch(comparisons, collector)
+            decision = self._arbitrate(plan)
         while not decision.converged and not collector.budget.spent:
             steps = separating_steps(decision, collector.language)
             if (step := next((step for step in steps if not collector.has_taken(step)), None)) is None:

@@ -41,6 +41,18 @@ class Observations:
         """The blind spots of sources that are set up."""
         return [spot for spot in self.blind_spots if spot.configured]
 
+    @property
+    def blind(self) -> set[str]:
+        """The sources with a blind spot, set up or not."""
+        return {spot.source for spot in self.blind_spots}
+
+    @property
+    def checks(self) -> list[Cited[Checked]]:
+        return [checked for checks in self.normal.values() for checked in checks]
+
+    def changes_of(self, entity: Entity) -> list[Cited[Change]]:
+        return [cited for cited in self.changes if cited.item.entity == entity]
+
     def found_normal(self, entity: Entity, aspects: Iterable[Aspect]) -> list[Cited[Checked]]:
         wanted = set(aspects)
         return [checked for checked in self.normal.get(entity, []) if wanted.intersection(checked.item.aspects)]
@@ -69,50 +81,19 @@ def observe(results: Sequence[Result], window: Window | None, aliases: Mapping[s
         resolver = EntityResolver(mentioned, resources, aliases, views, owners)
     findings = list(attributed(findings, resolver))
     resolve = resolver.resolve
-
-    strongest: dict[object, CitedFinding] = {}  # a drill-down repeats what the first scan found
-    for found in findings:
-        peer = found.item.peer and resolve(found.item.peer)
-        entity = resolve(found.item.entity)
-        finding = found.item.but(entity=entity, peer=peer)
-        key = (found.server, finding.entity, finding.kind, peer, finding.subject, finding.cause)
-        known = strongest.get(key)
-        if replicas := resolver.replicas_with(found.item.entity):  # each writes a log under its own name
-            affected = sorted({found.item.entity.name, *(known.item.instances if known else ())})
-            spread = {"instances": affected, "instances_total": len(replicas)}
-            finding = finding.but(**spread)
-            if known:
-                strongest[key] = replace(known, item=known.item.but(**spread))
-        if known is None or finding.strength > known.item.strength or (finding.due and not known.item.due):
-            strongest[key] = replace(found, item=finding)
-
-    distinct_changes: dict[object, Cited[Change]] = {}
-    for each in changes:
-        change = each.item.but(entity=resolve(each.item.entity))
-        distinct_changes.setdefault((change.entity, change.kind, change.at, change.summary), replace(each, item=change))
-
+    resolved = (replace(cited, item=cited.item.but(entity=resolve(cited.item.entity))) for cited in changes)
+    distinct: dict[object, Cited[Change]] = {}
+    for cited in resolved:
+        distinct.setdefault((cited.item.entity, cited.item.kind, cited.item.at, cited.item.summary), cited)
     normal_by_entity = defaultdict(list)
     for checked in normal:
         normal_by_entity[resolve(checked.item.entity)].append(checked)
-
-    calls: dict[tuple[Entity, Entity], Edge] = {}
-    named = (
-        Edge(caller=found.item.entity, callee=found.item.peer, inferred=True)
-        for found in findings
-        if found.item.peer and found.item.kind != "object_fault"
-    )
-    for edge in (*edges, *named):
-        caller, callee = resolve(edge.caller), resolve(edge.callee)
-        first = calls.get((caller, callee), edge)
-        inferred = first.inferred and edge.inferred
-        calls[caller, callee] = Edge(caller=caller, callee=callee, calls=first.calls or edge.calls, inferred=inferred)
-
     spots = [*(spot for result in results for spot in _blind_spots(result)), *unseen]
     return Observations(
         window=window or scanned_window(results),
-        findings=sorted(strongest.values(), key=lambda found: found.item.rank),
-        changes=sorted(distinct_changes.values(), key=lambda cited: cited.item.at),
-        edges=[edge for edge in calls.values() if edge.caller != edge.callee],
+        findings=sorted(_strongest(findings, resolver), key=lambda found: found.item.rank),
+        changes=sorted(distinct.values(), key=lambda cited: cited.item.at),
+        edges=_calls(edges, findings, resolver),
         normal=dict(normal_by_entity),
         blind_spots=list({(spot.source, spot.reason): spot for spot in spots}.values()),
         resolver=resolver,
@@ -120,6 +101,34 @@ def observe(results: Sequence[Result], window: Window | None, aliases: Mapping[s
         above_hidden=set(map(resolve, above_hidden)),
         restricted=any(covered.item.restricted for covered in every("coverage", Coverage)),
     )
+
+
+def _strongest(findings: Sequence[CitedFinding], resolver: EntityResolver) -> list[CitedFinding]:
+    """One of each, since a closer look repeats what the first scan found."""
+    kept: dict[object, CitedFinding] = {}
+    for cited in findings:
+        named, peer = cited.item.entity, cited.item.peer
+        finding = cited.item.but(entity=resolver.resolve(named), peer=peer and resolver.resolve(peer))
+        key = (cited.server, finding.entity, finding.kind, finding.peer, finding.subject, finding.cause)
+        known = kept.get(key)
+        if known is None or finding.strength > known.item.strength or (finding.due and not known.item.due):
+            kept[key] = replace(cited, item=finding)
+        if replicas := resolver.replicas_with(named):  # each writes a log under its own name
+            affected = sorted({named.name, *(known.item.instances if known else ())})
+            kept[key] = replace(kept[key], item=kept[key].item.but(instances=affected, instances_total=len(replicas)))
+    return list(kept.values())
+
+
+def _calls(edges: Sequence[Edge], findings: Sequence[CitedFinding], resolver: EntityResolver) -> list[Edge]:
+    """Those that a source lists, and those that a finding tells of."""
+    told = (cited.item for cited in findings if cited.item.kind != "object_fault")
+    calls: dict[tuple[Entity, Entity], Edge] = {}
+    for edge in (*edges, *(Edge(caller=one.entity, callee=one.peer, inferred=True) for one in told if one.peer)):
+        caller, callee = resolver.resolve(edge.caller), resolver.resolve(edge.callee)
+        first = calls.get((caller, callee), edge)
+        inferred = first.inferred and edge.inferred
+        calls[caller, callee] = Edge(caller=caller, callee=callee, calls=first.calls or edge.calls, inferred=inferred)
+    return [edge for edge in calls.values() if edge.caller != edge.callee]
 
 
 def _within_sight(findings: Sequence[CitedFinding]) -> tuple[list[CitedFinding], list[BlindSpot]]:

@@ -123,9 +123,9 @@ def suspects_of(decision: Decision, language: Language) -> list[Suspect]:
 
 
 def _suspect(hypothesis: Hypothesis, decision: Decision, language: Language) -> Suspect:
-    entity, lead, cause = hypothesis.entity, hypothesis.lead.cited.item, _described(hypothesis)
+    entity, lead, cause = hypothesis.entity, hypothesis.finding, _described(hypothesis)
     findings = [
-        other.cited for other in hypothesis.ranked if other is hypothesis.lead or other.cited.item.strength >= NOISE
+        other.cited for other in hypothesis.ranked if other is hypothesis.lead or other.finding.strength >= NOISE
     ]
     cited: list[Citable] = [*findings[: MOST_CLAIMS - bool(hypothesis.change)], *filter(None, [hypothesis.change])]
     resource = decision.incident.observations.resolver.resource(entity)
@@ -154,9 +154,7 @@ def _described(hypothesis: Hypothesis) -> Mechanism | Cause:
 
 
 def _out_of_sight(decision: Decision, language: Language) -> list[BlindSpot]:
-    hidden = [
-        found for found in decision.hypotheses if any(one.phrase == "reason.above_hidden" for one in found.reasons)
-    ]
+    hidden = [found for found in decision.hypotheses if found.above_hidden]
     if decision.verdict == "cause_found" or not hidden:
         return []
     reason, hint = say("blind.hidden", language, name=hidden[0].entity.name), say("blind.hidden_hint", language)
@@ -175,8 +173,7 @@ def _would_settle(hypothesis: Hypothesis, decision: Decision, language: Language
         return say("settle.direct", language, name=name)
     if hypothesis.entity.kind == "node":
         return say("settle.drain", language, name=name)
-    blind = {spot.source for spot in decision.incident.observations.blind_spots}
-    if hypothesis.lead.rule.echo and "traces" in blind:
+    if hypothesis.lead.rule.echo and "traces" in decision.incident.observations.blind:
         return say("settle.trace", language, name=name)
     return say("settle.relieve", language, name=name)
 
@@ -276,7 +273,7 @@ def _next_steps(decision: Decision, suspects: Sequence[Suspect], language: Langu
     for rank, (hypothesis, suspect) in enumerate(zip(decision.hypotheses, suspects, strict=True)):
         if decision.verdict == "cause_found" and (rank == 0 or hypothesis.independent):
             advice = _described(hypothesis).next_step or cause_named(suspect.cause).next_step
-            steps.append(f"{suspect.entity}: {hypothesis.lead.cited.item.fix or advice.get(language) or advice['en']}")
+            steps.append(f"{suspect.entity}: {hypothesis.finding.fix or advice.get(language) or advice['en']}")
             if suspect.owner:
                 steps.append(say("next.owner", language, owner=suspect.owner, name=suspect.entity))
         elif rank < 2 and not decision.converged and suspect.would_settle:

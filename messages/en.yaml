@@ -66,6 +66,8 @@ reason.out_of_focus: It is not on the call path of {names}.
 reason.over_before: It was over before the later trouble began.
 reason.began_later: It began after most of the symptoms.
 reason.after_neighbour: "It did not change, but {names} did just then, which may be what brought this on."
+reason.before_neighbour: It was released just before {name}, which did not change, began to struggle with what it is sent.
+reason.gets_new_input: New queries or data from {name} would explain what shows here.
 reason.after_change: Its trouble began soon after it was changed.
 reason.only_new_instances: Only the instances that run the change are affected.
 reason.old_instances_too: It was changed, but instances without the change suffer too.

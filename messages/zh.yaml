@@ -66,6 +66,8 @@ reason.out_of_focus: 它不在 {names} 的调用路径上。
 reason.over_before: 它在后来的异常开始之前已经结束。
 reason.began_later: 它晚于大多数症状出现。
 reason.after_neighbour: "它自身没有变更，但 {names} 恰在此时有变更，问题可能由此引发。"
+reason.before_neighbour: 它刚发布，未做变更的 {name} 就开始无法处理收到的内容。
+reason.gets_new_input: 来自 {name} 的新查询或新数据可以解释这里的现象。
 reason.after_change: 它在变更后不久出现异常。
 reason.only_new_instances: 只有应用了该变更的实例受影响。
 reason.old_instances_too: 它有过变更，但未应用变更的实例同样异常。

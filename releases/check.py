@@ -7,7 +7,8 @@ from datetime import UTC, datetime, timedelta
 
 from rootcall.host import reporter, specialists
 from rootcall.host.arbiter.incident_graph import ONSET_BLUR
-from rootcall.host.evidence import EvidenceCollector, Result, Step, times_of
+from rootcall.host.arbiter.next_steps import COMPARISON, comparison_step
+from rootcall.host.evidence import EvidenceCollector, Result, Step
 from rootcall.host.examples import example_steps
 from rootcall.host.locate import with_source
 from rootcall.host.loop import survey
@@ -17,12 +18,11 @@ from rootcall.host.request import Request
 from rootcall.messages import say
 from rootcall.policy.forbidden_advice import without_forbidden
 from rootcall.releases.discovery import crash_looping, releases_in
-from rootcall.releases.judge import COMPARISON, Judgement, judge
+from rootcall.releases.judge import Judgement, judge
 from rootcall.releases.risks import forecast_steps, risks_in
 from rootcall.releases.verdicts import release_of, result_of, unjudged, with_release_named
 from rootcall.schema.config.root import Config
 from rootcall.schema.entity import Entity
-from rootcall.schema.envelope import JsonObject
 from rootcall.schema.errors import InputError, NotFoundError
 from rootcall.schema.finding import Checked, Finding, Language
 from rootcall.schema.release import CheckResult, Release
@@ -201,13 +201,9 @@ class _Look:
         for result in (result for result in collector.results if result.step.server == "metrics"):
             named += (checked.entity for part in ("normal", "no_data") for checked in result.parsed(part, Checked))
             named += (finding.entity for finding in result.parsed("findings", Finding))
-        entity, steps = seen.resolver.resolve(release.entity), []
-        for own in dict.fromkeys(own for own in named if seen.resolver.resolve(own) == entity):
-            arguments: JsonObject = times_of(lived) | {"service": own.name, "instances": ",".join(release.instances)}
-            arguments |= {"namespace": own.namespace} if own.namespace else {}
-            arguments |= {"replaces": release.before} if release.kind == "deploy" and release.before else {}
-            steps.append(Step("metrics", "metrics", COMPARISON, arguments, say("step.compare", self.language)))
-        return steps
+        entity = seen.resolver.resolve(release.entity)
+        own = dict.fromkeys(name for name in named if seen.resolver.resolve(name) == entity)
+        return [comparison_step(name, release, lived, self.language) for name in own]
 
     async def _report(self, release: Change, judgement: Judgement, collector: EvidenceCollector) -> Outcome:
         language, decision = self.language, judgement.decision

@@ -6,7 +6,8 @@ from datetime import timedelta
 from functools import cached_property
 
 from rootcall.host.arbiter.hypothesis import Hypothesis, Support
-from rootcall.host.arbiter.incident_graph import ONSET_BLUR, PLACES, IncidentGraph
+from rootcall.host.arbiter.incident_graph import ONSET_BLUR, IncidentGraph
+from rootcall.host.arbiter.next_steps import COMPARISON
 from rootcall.host.arbiter.nodes import is_partial
 from rootcall.host.arbiter.rules import BEYOND_DOUBT, NOISE, REAL
 from rootcall.host.arbiter.verdict import CAUSE_FOUND, MOST_CONFIDENT, Decision, rule
@@ -14,12 +15,11 @@ from rootcall.host.evidence import Cited
 from rootcall.host.observations import CitedFinding, Observations
 from rootcall.host.question import Question
 from rootcall.releases.discovery import is_release, view_of
-from rootcall.schema.entity import Entity
+from rootcall.schema.entity import PLACES, Entity
 from rootcall.schema.finding import Checked
 from rootcall.schema.release import COMPARED
 from rootcall.schema.topology import Change
 
-COMPARISON = "compare_release"
 # Trouble that is over within half of the time since the release, and within this long, was its warm-up.
 _WARM_UP = timedelta(minutes=5)
 # Trouble that began this long before the release is not its doing.

@@ -21,6 +21,9 @@ EntityKind = Literal[
     "other",
 ]
 
+# Kinds that others run in, and kinds that answer calls and make none that anyone waits for.
+PLACES = ("node", "namespace", "cluster")
+STORES = ("database", "cache", "queue", "external")
 PLACE = ("namespace", "cluster", "environment")
 
 # Kubernetes draws generated suffixes from this alphabet, which has no vowels, so real words rarely match.

@@ -74,6 +74,7 @@ class Mechanism(Model):
     caused_by: list[str] = Field(default_factory=list)  # causes that bring this one about, here or in a dependency
     vague: bool = False  # it says what state the component is in, and not why
     or_caller: str | None = None  # the caller's mistake that gives the same error, such as wrong_address
+    or_neighbour: bool = False  # a neighbour's release gives it too, by sending new queries or data of another shape
 
 
 class Finding(Model):
@@ -91,6 +92,8 @@ class Finding(Model):
     now: float | None = None
     unit: str | None = None  # "s", "ratio", "bytes", "cores", "per_s", "count"
     subject: str | None = None  # the metric, log template, operation or object field
+    part: str | None = None  # the entity's volume, pool or container that it is about
+    seen_by: Literal["probe", "exporter"] | None = None  # who finds it not to answer, other than a scrape
     quote: str | None = None  # verbatim: a log line, an exception, an event
     frames: list[Frame] = Field(default_factory=list)  # the application's own, innermost first (at most 4)
     peer: Entity | None = None  # the other end of a call

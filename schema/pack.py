@@ -70,6 +70,7 @@ class Cause(Settings):
     caused_by: Names = ()  # causes that bring this one about
     vague: bool = False  # it says what state the component is in, and not why
     or_caller: Name | None = None  # the caller's mistake that gives the same error, such as wrong_address
+    or_neighbour: bool = False  # a neighbour's release gives it too, by sending new queries or data of another shape
 
     def mechanism(self, rule: str) -> Mechanism:
         return Mechanism(rule=rule, **self.model_dump(exclude={"reported_as", "kind"}))

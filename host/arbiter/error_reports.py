@@ -1,29 +1,26 @@
 """An error is evidence about whom it names, unless the mistake is the caller's own."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
-from rootcall.host.arbiter.hypothesis import Hypothesis, Support
+from rootcall.host.arbiter.changes import came_first
+from rootcall.host.arbiter.hypothesis import Hypothesis, Support, names_of
 from rootcall.host.arbiter.incident_graph import IncidentGraph
 from rootcall.host.arbiter.nodes import is_partial
 from rootcall.host.arbiter.rules import BEYOND_DOUBT, ESTABLISHED, NOISE, REAL
-from rootcall.host.observations import CitedFinding
 from rootcall.schema.entity import Entity
-from rootcall.schema.finding import Finding
+from rootcall.schema.finding import Finding, Mechanism
 from rootcall.schema.topology import Change
 
 # Trouble that begins this soon after a restart or a reload came with it.
 _WITH_A_CHANGE = timedelta(seconds=90)
-_CLOCKS_DIFFER = timedelta(seconds=10)
 # What is left of the case against a callee that was only asked for the wrong thing.
 _LEFT = 0.05
 _WRONG_ADDRESS = "wrong_address"
 _FOLDER = re.compile(r"/var/lib/([\w-]+)")
-_PROBE = "probe_success"
 _EXHAUSTED = ("descriptors_exhausted", "memory_exhaustion")
-_CALLERS_OWN = ("deploy", "config", "flag", "restart", "reload")
+_CHANGES_BEHAVIOUR = ("deploy", "config", "flag", "restart", "reload", "schema")
 
 
 def assign_errors(incident: IncidentGraph) -> None:
@@ -37,184 +34,143 @@ def assign_errors(incident: IncidentGraph) -> None:
 
 def _pass_on(witness: Hypothesis) -> None:
     """A span that fails without saying why, in a service whose log names the callee, is that callee's echo."""
-    if any(
-        support.complains and support.cited.item.strength >= BEYOND_DOUBT and support.cited.item.quote
-        for support in witness.supports
-    ):
+    complaints = (support.finding for support in witness.supports if support.complains)
+    if any(complaint.strength >= BEYOND_DOUBT and complaint.quote for complaint in complaints):
         for support in witness.supports:
-            if support.cited.item.kind in ("error_origin", "own_time_up", "flow_change") and not support.mechanism:
-                support.rule = support.rule.model_copy(update={"echo": "fail", "only_of": None})
+            if support.finding.kind in ("error_origin", "own_time_up", "flow_change") and not support.mechanism:
+                support.rule = support.rule.but(echo="fail", only_of=None)
 
 
 def _doubt_exhausted(callee: Hypothesis, incident: IncidentGraph) -> None:
     """A caller that is out of descriptors or memory cannot connect to anyone, however well they are."""
     for support in callee.supports:
-        finding = support.cited.item
+        finding = support.finding
         if finding.peer == callee.entity and support.mechanism and support.mechanism.vague:
             own = (other for other in incident.hypotheses[finding.entity].supports if other.weight >= BEYOND_DOUBT)
-            if any(other.cause in _EXHAUSTED and _came_first(other.cited.item.onset, finding) for other in own):
+            if any(other.cause in _EXHAUSTED and came_first(other.finding.onset, finding.onset) for other in own):
                 support.weight, support.mechanism = support.weight * _LEFT, None
 
 
 def _blame_callers(callee: Hypothesis, incident: IncidentGraph) -> None:
     """Nothing listens, or a column is missing: the callee's fault, or a caller that asks for the wrong thing."""
-    for support in list(callee.supports):
-        finding, mechanism = support.cited.item, support.mechanism
-        if not (mechanism and mechanism.or_caller and finding.peer == callee.entity) or finding.strength < REAL:
+    for support in callee.real:
+        finding, mechanism = support.finding, support.mechanism
+        if not (mechanism and mechanism.or_caller and finding.peer == callee.entity) or finding.until:
             continue
-        if finding.until or not _is_callers_mistake(support, callee, incident):
+        if not _is_callers_mistake(support, mechanism, callee, incident):
             continue
-        caller = incident.hypotheses[finding.entity]
-        rule = support.rule.model_copy(update={"weight": ESTABLISHED, "echo": None})
+        caller, rule = incident.hypotheses[finding.entity], support.rule.but(weight=ESTABLISHED, echo=None)
         caller.supports = [own for own in caller.supports if own.cited is not support.cited]
         caller.supports.append(Support(support.cited, mechanism.or_caller, ESTABLISHED * finding.strength, rule))
         caller.note("reason.callers_mistake", name=callee.entity.name)
+        # A callee that nobody times may be slow after all.
+        is_timed = incident.observations.found_normal(callee.entity, ["latency"])
+        caller.in_doubt |= finding.kind == "dependency_slow" and not is_timed
         # What else it says of that callee is the same mistake.
-        callee.supports = [
-            replace(other, weight=other.weight * _LEFT) if _is_from(other, finding.entity, support) else other
-            for other in callee.supports
-        ]
+        for other in callee.supports:
+            if other.finding.entity == caller.entity or other.cause == support.cause:
+                other.weight *= _LEFT
 
 
-def _is_from(other: Support, caller: Entity, support: Support) -> bool:
-    return other.cited.item.entity == caller or other.cause == support.cause
-
-
-def _is_callers_mistake(support: Support, callee: Hypothesis, incident: IncidentGraph) -> bool:
-    finding, observations = support.cited.item, incident.observations
-    own = [
-        other for other in callee.supports if other.cited.item.entity == callee.entity and other.cause != support.cause
-    ]
-    if any(other.cited.item.strength >= REAL and other.rule.echo is None and other.rule.shows for other in own):
+def _is_callers_mistake(support: Support, mechanism: Mechanism, callee: Hypothesis, incident: IncidentGraph) -> bool:
+    finding, observations = support.finding, incident.observations
+    if any(_bears_out(own, support) for own in callee.own):
         return False
-    seen = (other.cited.item for other in callee.supports if other.cited.item.entity == callee.entity)
-    if any(one.strength >= REAL and (one.kind == "instance_down" or one.subject == _PROBE) for one in seen):
-        return False
-    changed = bool(_changed(finding.entity, support.cited, incident))
+    callers, callees = (_changes_at(finding, entity, incident) for entity in (finding.entity, callee.entity))
+    follows_caller = not callees and any(came_first(change.at, finding.onset) for change in callers)
     if finding.kind == "dependency_slow":
-        return _is_as_fast_as_before(callee, incident) and _follows_its_change(support, callee, incident)
-    if not support.mechanism or support.mechanism.or_caller != _WRONG_ADDRESS:
-        return changed and not _changed(callee.entity, support.cited, incident, "schema")
-    if not support.mechanism.vague:
+        return follows_caller and _stands_alone(support, callee) and _gives_up_sooner(finding, callee, incident)
+    if mechanism.or_caller != _WRONG_ADDRESS:
+        return bool(callers and not callees)
+    if not mechanism.vague:
         # It refuses writes, as a replica always does: a mistake if only some of the caller's instances get that.
-        return is_partial(support.cited) and _follows_its_change(support, callee, incident)
+        return follows_caller and _stands_alone(support, callee) and is_partial(support.cited)
     if observations.found_normal(callee.entity, ["up"]):
         # It runs. If it has just restarted, it may be the one that moved.
-        return changed or not _changed(callee.entity, support.cited, incident)
+        return bool(callers or not callees)
+    # An address that nobody claims may be that of a component which is down.
     profile = observations.resolver.profiles.get(callee.entity)
-    if not profile or profile.answered or any(_gone(incident)):
+    if not profile or profile.answered or _gone(incident):
         return False
-    return changed or (not profile.technology and any(_starved(finding.entity, incident)))
+    # A service that runs and gets no requests shows that they are going elsewhere.
+    starved = (entity for entity in incident.starved(NOISE) - {finding.entity} if entity.kind == "service")
+    return bool(callers) or (not profile.technology and any(observations.found_normal(one, ["up"]) for one in starved))
 
 
-def _follows_its_change(support: Support, callee: Hypothesis, incident: IncidentGraph) -> bool:
-    """The caller was changed first and the callee was not, and neither another caller nor a metric bears it out."""
-    finding = support.cited.item
-    alike = (other.cited for other in callee.supports if other.cause == support.cause and other.weight >= NOISE)
-    if any(cited.server == "metrics" or cited.item.entity not in (finding.entity, callee.entity) for cited in alike):
+def _bears_out(own: Support, complaint: Support) -> bool:
+    """The callee does not answer, or has another fault that reaches callers."""
+    is_fault = own.cause != complaint.cause and own.rule.echo is None and bool(own.rule.shows)
+    return is_fault or own.finding.kind == "instance_down" or own.finding.seen_by == "probe"
+
+
+def _stands_alone(complaint: Support, callee: Hypothesis) -> bool:
+    """Neither another caller nor a metric says the same."""
+    parties = (complaint.finding.entity, callee.entity)
+    alike = (other for other in callee.supports if other.cause == complaint.cause and other.weight >= NOISE)
+    return all(other.cited.server != "metrics" and other.finding.entity in parties for other in alike)
+
+
+def _gives_up_sooner(timeouts: Finding, callee: Hypothesis, incident: IncidentGraph) -> bool:
+    """The callee is as fast as before, or the caller's requests fail and take no longer than they did."""
+    if any("slow" in own.rule.shows for own in callee.own):
         return False
-    changes = _changed(finding.entity, support.cited, incident)
-    is_first = any(_came_first(change.at, finding) for change in changes)
-    return is_first and not _changed(callee.entity, support.cited, incident)
+    fails = any(finding.entity == timeouts.entity for finding in incident.found("errors_up", least=BEYOND_DOUBT))
+    timed = (callee.entity, timeouts.entity) if fails else (callee.entity,)
+    return any(incident.observations.found_normal(entity, ["latency"]) for entity in timed)
 
 
-def _came_first(moment: datetime | None, finding: Finding) -> bool:
-    return bool(moment and finding.onset and moment <= finding.onset + _CLOCKS_DIFFER)
+def _changes_at(finding: Finding, entity: Entity, incident: IncidentGraph) -> list[Change]:
+    """The entity's changes about the time when this began."""
+    own = (cited.item for cited in incident.observations.changes_of(entity) if cited.item.kind in _CHANGES_BEHAVIOUR)
+    return [change for change in own if finding.onset and abs(finding.onset - change.at) <= _WITH_A_CHANGE]
 
 
-def _is_as_fast_as_before(callee: Hypothesis, incident: IncidentGraph) -> bool:
-    """Then a caller that times out has stopped waiting sooner."""
-    own = (other for other in callee.supports if other.cited.item.entity == callee.entity)
-    is_slow = any("slow" in other.rule.shows and other.cited.item.strength >= REAL for other in own)
-    return not is_slow and bool(incident.observations.found_normal(callee.entity, ["latency"]))
-
-
-def _changed(entity: Entity, found: CitedFinding, incident: IncidentGraph, *also: str) -> list[Change]:
-    """Its changes about the time when this began."""
-    onset = found.item.onset
-    own = (cited.item for cited in incident.observations.changes if cited.item.entity == entity)
-    return [
-        one for one in own if one.kind in (*_CALLERS_OWN, *also) and onset and abs(onset - one.at) <= _WITH_A_CHANGE
-    ]
-
-
-def _gone(incident: IncidentGraph) -> Iterator[CitedFinding]:
-    """Components that are down. An address that nobody claims may be theirs."""
-    findings = incident.observations.findings
-    return (
-        cited
-        for cited in findings
-        if cited.item.kind == "instance_down" and cited.item.strength >= REAL and not cited.item.until
-    )
-
-
-def _starved(caller: Entity, incident: IncidentGraph) -> Iterator[CitedFinding]:
-    """Services that run and get no requests, which must then be going elsewhere."""
-    for cited in incident.observations.findings:
-        finding = cited.item
-        falls = finding.kind in ("traffic_down", "log_gone") and finding.strength >= NOISE and finding.entity != caller
-        if falls and finding.entity.kind == "service" and incident.observations.found_normal(finding.entity, ["up"]):
-            yield cited
+def _gone(incident: IncidentGraph) -> set[Entity]:
+    return {finding.entity for finding in incident.found("instance_down") if not finding.until}
 
 
 def _blame_refused(server: Hypothesis, incident: IncidentGraph) -> None:
     """A server that turns a caller away for a wrong password bears out whichever caller fails."""
-    if any(cited.item.entity == server.entity for cited in _gone(incident)):
-        return
-    for support in server.supports:
-        finding = support.cited.item
-        if (finding.entity, finding.kind) != (server.entity, "caller_fault") or finding.strength < REAL:
+    for support in server.own:
+        finding = support.finding
+        if finding.kind != "caller_fault" or server.entity in _gone(incident):
             continue
-        failing = [
-            found
-            for found in incident.hypotheses.values()
-            if found is not server
-            and found.entity.kind == "service"
-            and any(own.cited.item.strength >= REAL and "fail" in own.rule.shows for own in found.supports)
-        ]
-        said = [found for found in failing if any(own.cause == finding.cause for own in found.supports)]
-        deepest = [
-            found for found in failing if not incident.graph.below(found.entity) & {one.entity for one in failing}
-        ]
+        services = (found for entity, found in incident.hypotheses.items() if entity.kind == "service")
+        failing = {found.entity: found for found in services if any("fail" in own.rule.shows for own in found.real)}
+        failing.pop(server.entity, None)
+        said = [found for found in failing.values() if any(own.cause == finding.cause for own in found.supports)]
+        deepest = [found for entity, found in failing.items() if incident.graph.below(entity).isdisjoint(failing)]
         if len(callers := said or deepest) == 1:
-            rule = support.rule.model_copy(update={"weight": ESTABLISHED})
-            weight = finding.strength * (ESTABLISHED if said else REAL)
+            rule, weight = support.rule.but(weight=ESTABLISHED), finding.strength * (ESTABLISHED if said else REAL)
             callers[0].supports.append(Support(support.cited, support.cause, weight, rule, finding.mechanism))
             server.absorb("reason.turns_away", name=callers[0].entity.name)
 
 
 def _share_machines(incident: IncidentGraph) -> None:
     """A machine's full disk and a service that cannot write are one fault, told best by the service that it stops."""
+    others = [found for found in incident.hypotheses.values() if found.entity.kind != "node"]
     for machine in (found for found in incident.hypotheses.values() if found.entity.kind == "node"):
-        for support in (own for own in machine.supports if own.cited.item.strength >= REAL):
-            tenants = [
-                found
-                for found in incident.hypotheses.values()
-                if found.entity.kind != "node"
-                and any(own.cause == support.cause and own.mechanism and own.weight >= REAL for own in found.supports)
-            ]
-            if len(stopped := tenants or _owners(support.cited.item, incident)) == 1:
+        for support in machine.real:
+            tenants = [found for found in others if any(_says_the_same(own, support) for own in found.supports)]
+            if len(stopped := tenants or [one for one in others if _owns(one, support.finding, incident)]) == 1:
                 stopped[0].supports.append(replace(support, weight=support.weight / 2) if tenants else support)
                 machine.absorb("reason.told_by", name=stopped[0].entity.name)
                 break
             if tenants:
-                machine.note("reason.shared_node", 9, names=", ".join(sorted(found.entity.name for found in tenants)))
+                machine.note("reason.shared_node", 9, names=names_of(found.entity for found in tenants))
                 for tenant in tenants:
                     machine.supports += [replace(own, weight=own.weight / 2) for own in tenant.supports]
                     tenant.absorb("reason.on_bad_node", name=machine.entity.name)
                 break
 
 
-def _owners(finding: Finding, incident: IncidentGraph) -> list[Hypothesis]:
-    """Those in trouble that a full volume is named after, as /var/lib/mysql is."""
-    folders = set(_FOLDER.findall(finding.summary.casefold())) if finding.kind == "disk_saturation" else set()
-    profiles = incident.observations.resolver.profiles
-    return [
-        found
-        for found in incident.hypotheses.values()
-        if found.weight >= REAL
-        and found.entity.kind != "node"
-        and not found.is_explained
-        and (profile := profiles.get(found.entity))
-        and not folders.isdisjoint({*profile.hosts, *(member.name.casefold() for member in profile.members)})
-    ]
+def _says_the_same(own: Support, other: Support) -> bool:
+    return own.cause == other.cause and own.mechanism is not None and own.weight >= REAL
+
+
+def _owns(found: Hypothesis, full: Finding, incident: IncidentGraph) -> bool:
+    """It is in trouble for no known reason, and the volume that is full is its folder under /var/lib."""
+    folder = _FOLDER.search((full.part or "").casefold()) if full.kind == "disk_saturation" else None
+    profile = incident.observations.resolver.profiles.get(found.entity)
+    names = {*profile.hosts, *(member.name.casefold() for member in profile.members)} if profile else set()
+    return bool(folder and folder[1] in names) and found.weight >= REAL and not found.is_explained

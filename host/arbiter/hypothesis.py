@@ -1,6 +1,7 @@
 """A hypothesis: this entity is the origin, for this cause."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -8,7 +9,7 @@ from rootcall.host.arbiter.rules import NOISE, REAL, Rule
 from rootcall.host.evidence import Cited
 from rootcall.host.observations import CitedFinding
 from rootcall.schema.entity import Entity
-from rootcall.schema.finding import Checked, Effect, Mechanism
+from rootcall.schema.finding import Checked, Effect, Finding, FindingKind, Mechanism
 from rootcall.schema.topology import Change
 
 # Findings of one server mostly restate each other, so all but its strongest count for this share.
@@ -33,6 +34,10 @@ class Support:
     mechanism: Mechanism | None = None  # describes `cause`
     complains: bool = False  # the sign is about a callee, and is only a weak sign of trouble in its caller
     echo_of: Entity | None = None  # the dependency that explains this sign away
+
+    @property
+    def finding(self) -> Finding:
+        return self.cited.item
 
     @property
     def telling(self) -> float:
@@ -60,10 +65,30 @@ class Hypothesis:
     change: Cited[Change] | None = None
     named_cause: str | None = None  # set by a rule that knows better than the strongest finding
     independent: bool = False
+    only_new: bool = False  # the instances without `change` are well
+    in_doubt: bool = False  # another story fits the same evidence
+    above_hidden: bool = False  # what it calls outside the caller's scope could explain it
 
     @property
     def ranked(self) -> list[Support]:
         return sorted(self.supports, key=lambda support: -support.weight)
+
+    @property
+    def real(self) -> list[Support]:
+        return [support for support in self.supports if support.finding.strength >= REAL]
+
+    @property
+    def own(self) -> list[Support]:
+        """What is really seen in the entity itself, and not said of it by others."""
+        return [support for support in self.real if support.finding.entity == self.entity]
+
+    @property
+    def notable(self) -> list[Support]:
+        return [support for support in self.supports if support.finding.strength >= NOISE]
+
+    @property
+    def kinds(self) -> set[FindingKind]:
+        return {support.finding.kind for support in self.notable}
 
     @property
     def lead(self) -> Support:
@@ -71,6 +96,10 @@ class Hypothesis:
         causes = {support.cause for support in self.supports if support.weight >= REAL}
         first = [one for one in self.ranked if not (one.mechanism and causes.intersection(one.mechanism.caused_by))]
         return max(first or self.ranked, key=lambda support: support.telling)
+
+    @property
+    def finding(self) -> Finding:
+        return self.lead.finding
 
     @property
     def mechanism(self) -> Mechanism | None:
@@ -91,7 +120,7 @@ class Hypothesis:
         """From its own findings alone: the chance that at least one of them marks the origin."""
         doubt, heard = 1.0, set()
         for support in self.ranked:
-            kind = (support.cited.server, support.cited.item.kind)
+            kind = (support.cited.server, support.finding.kind)
             if kind not in heard:
                 doubt *= 1 - support.weight * (RESTATED if support.cited.server in heard else 1)
             heard |= {kind, support.cited.server}
@@ -104,29 +133,33 @@ class Hypothesis:
 
     @property
     def shows(self) -> frozenset[Effect]:
-        real = (support for support in self.supports if support.cited.item.strength >= NOISE)
-        return frozenset(effect for support in real for effect in support.rule.shows)
+        return frozenset(effect for support in self.notable for effect in support.rule.shows)
+
+    @property
+    def _carrying(self) -> list[Finding]:
+        least = self.lead.weight / 2
+        return [support.finding for support in self.supports if support.weight >= least]
 
     @property
     def onset(self) -> datetime | None:
-        """The earliest among the findings that carry it."""
-        least = self.lead.weight / 2
-        return min(
-            (s.cited.item.onset for s in self.supports if s.cited.item.onset and s.weight >= least), default=None
-        )
+        return min((finding.onset for finding in self._carrying if finding.onset), default=None)
 
     @property
     def ended(self) -> datetime | None:
-        least = self.lead.weight / 2
-        ends = [support.cited.item.until for support in self.supports if support.weight >= least]
-        return None if None in ends else max(end for end in ends if end)
+        ends = [finding.until for finding in self._carrying]
+        return None if None in ends else max(filter(None, ends))
 
     def absorb(self, phrase: str, **values: object) -> None:
         """Its findings are real, but another hypothesis accounts for them: however strong, they are no rival."""
         self.note(phrase, min(1.0, ABSORBED_ODDS * (1 - self.score) / max(self.score, 1e-9)), **values)
 
-    def has(self, phrase: str) -> bool:
-        return any(reason.phrase == phrase for reason in self.reasons)
+    def doubt(self, phrase: str, **values: object) -> None:
+        self.in_doubt = True
+        self.note(phrase, 1.0, **values)
 
     def note(self, phrase: str, factor: float = 1.0, **values: object) -> None:
         self.reasons.append(Reason(phrase, factor, {name: str(value) for name, value in values.items()}))
+
+
+def names_of(entities: Iterable[Entity], most: int | None = None) -> str:
+    return ", ".join(sorted({entity.name for entity in entities})[:most])

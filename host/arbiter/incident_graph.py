@@ -13,13 +13,12 @@ from rootcall.host.arbiter.propose import propose
 from rootcall.host.arbiter.rules import NOISE, REAL, rule_for
 from rootcall.host.observations import CitedFinding, Observations
 from rootcall.host.question import Question
-from rootcall.schema.entity import Entity
-from rootcall.schema.finding import Aspect, Effect, Finding
+from rootcall.schema.entity import PLACES, Entity
+from rootcall.schema.finding import Aspect, Effect, Finding, FindingKind
 from rootcall.schema.topology import Edge
 
 # Scrapes and log shipping blur an onset by about this much.
 ONSET_BLUR = timedelta(minutes=2)
-PLACES = ("node", "namespace", "cluster")
 
 _ASPECTS: dict[Effect, Aspect] = {"slow": "latency", "fail": "errors"}
 _ADDRESS = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+){2,}", re.IGNORECASE)
@@ -39,17 +38,30 @@ class IncidentGraph:
             if cited.item.strength >= NOISE:
                 self._findings[cited.item.entity].append(cited.item)
         self.load_balancers = dict(self._load_balancers(Graph(observations.edges)))
-        edges = [
-            *observations.edges,
-            *(Edge(caller=front, callee=behind) for front, behind in self.load_balancers.items()),
-        ]
         self.assumed = inferred_edges(observations, self.hypotheses)
-        edges += self.assumed
+        balanced = (Edge(caller=front, callee=behind) for front, behind in self.load_balancers.items())
+        edges = [*observations.edges, *balanced, *self.assumed]
         self.graph = Graph(edges)
         # Trouble does not pass through a caller that was checked and is fine.
         self.carrying = {
             effect: Graph(edge for edge in edges if not self.is_healthy(edge.caller, effect)) for effect in _ASPECTS
         }
+
+    def found(self, *kinds: FindingKind, least: float = REAL) -> list[Finding]:
+        findings = (cited.item for cited in self.observations.findings)
+        return [finding for finding in findings if finding.kind in kinds and finding.strength >= least]
+
+    def starved(self, least: float) -> set[Entity]:
+        """Those whose requests have stopped coming."""
+        return {finding.entity for finding in self.found("traffic_down", "log_gone", least=least)}
+
+    def suffers(self, entity: Entity) -> bool:
+        return any(cited.item.entity == entity for cited in self.symptoms)
+
+    def victims_of(self, hypothesis: Hypothesis) -> list[Finding]:
+        """The symptoms that it explains, without those that it rests on."""
+        own = [support.cited for support in hypothesis.supports]
+        return [cited.item for cited in self.explained_by(hypothesis) if cited not in own]
 
     def reaches(self, origin: Entity, victim: Entity, effect: Effect | None = None) -> bool:
         """Trouble in `origin` can show in `victim`: a caller, or a queue that `origin` should drain."""
@@ -87,12 +99,9 @@ class IncidentGraph:
         )
 
     def is_healthy(self, entity: Entity, effect: Effect) -> bool:
-        troubled = any(effect in rule_for(finding).shows for finding in self._findings[entity])
-        return (
-            not troubled
-            and entity not in self.focus
-            and bool(self.observations.found_normal(entity, [_ASPECTS[effect]]))
-        )
+        if entity in self.focus or any(effect in rule_for(finding).shows for finding in self._findings[entity]):
+            return False
+        return bool(self.observations.found_normal(entity, [_ASPECTS[effect]]))
 
     def _load_balancers(self, graph: Graph) -> Iterator[tuple[Entity, Entity]]:
         """Addresses that are only another view of a service, such as its load balancer, with that service.

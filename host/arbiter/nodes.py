@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from rootcall.host.arbiter.hypothesis import Hypothesis, Support
-from rootcall.host.arbiter.incident_graph import PLACES, IncidentGraph
+from rootcall.host.arbiter.hypothesis import Hypothesis, Support, names_of
+from rootcall.host.arbiter.incident_graph import IncidentGraph
 from rootcall.host.arbiter.rules import REAL, rule_for
 from rootcall.host.observations import CitedFinding
-from rootcall.schema.entity import Entity
+from rootcall.schema.entity import PLACES, Entity
 
 # Two services on one of a few nodes fail together by chance; three rarely do.
 TOO_MANY_FOR_CHANCE = 3
@@ -60,8 +60,8 @@ def _blame_by_calls(incident: IncidentGraph) -> None:
         hypothesis.lead.cited
         for entity, hypothesis in incident.hypotheses.items()
         if entity in home
-        and hypothesis.lead.cited.item.kind in ("latency_up", "errors_up")
-        and hypothesis.lead.cited.item.strength >= REAL
+        and hypothesis.finding.kind in ("latency_up", "errors_up")
+        and hypothesis.finding.strength >= REAL
         and hypothesis.lead.echo_of is None
     ]
     calm = [entity for entity in home if incident.is_healthy(entity, "slow")]
@@ -93,7 +93,7 @@ def _blame(name: str, findings: Sequence[CitedFinding], cause: str, phrase: str,
         Support(cited, cause, (rule := rule_for(cited.item)).weight * cited.item.strength, rule) for cited in findings
     ]
     victims = {cited.item.entity for cited in findings}
-    node.note(phrase, factor, names=", ".join(sorted(victim.name for victim in victims)))
+    node.note(phrase, factor, names=names_of(victims))
     for victim in victims & incident.hypotheses.keys():
         incident.hypotheses[victim].absorb("reason.on_bad_node", name=name)
     return node

@@ -1,8 +1,12 @@
 """Telling cause from symptom by the direction of calls."""
 
-from rootcall.host.arbiter.hypothesis import Support
+from collections.abc import Mapping
+from dataclasses import replace
+
+from rootcall.host.arbiter.hypothesis import Hypothesis, Support, names_of
 from rootcall.host.arbiter.incident_graph import IncidentGraph
 from rootcall.host.arbiter.rules import BEYOND_DOUBT, REAL
+from rootcall.schema.entity import Entity
 from rootcall.schema.finding import Effect, Finding
 
 # What is left of a finding that a dependency explains in full.
@@ -14,48 +18,51 @@ ENOUGH_OF_THE_LOSS = 0.3
 
 def discount_propagated(incident: IncidentGraph) -> None:
     """Weaken each finding that a troubled dependency would produce in a healthy caller."""
-    hypotheses, graph = incident.hypotheses, incident.graph
-    before = {entity: [(support, support.weight) for support in found.supports] for entity, found in hypotheses.items()}
-    for entity, hypothesis in hypotheses.items():
-        # A queue grows when its consumers fail, and they are drawn as its callers.
-        is_queue = any(other.cited.item.kind == "queue_lag" for other in hypothesis.supports) and entity.kind == "queue"
+    # Each is judged by its dependencies' findings as they were before any was weakened.
+    before = {entity: [replace(one) for one in found.supports] for entity, found in incident.hypotheses.items()}
+    for entity, hypothesis in incident.hypotheses.items():
         for support in hypothesis.supports:
-            effect = "fail" if is_queue and support.cited.item.kind == "queue_lag" else support.rule.echo
-            if effect is None:
-                continue
-            sources = incident.carrying[effect].below(entity) - graph.above(entity)
-            if support.cited.item.kind == "queue_lag" and is_queue:
-                sources = frozenset(one for one in hypotheses if one != entity and incident.reaches(one, entity))
-            troubled = sorted(
-                (each for each in sources if each in hypotheses and not incident.cannot_affect(each, entity)), key=str
-            )
-            shares = [
-                (_explains(other, weight, support, effect), index)
-                for index, source in enumerate(troubled)
-                for other, weight in before[source]
-            ]
-            share, index = max(shares, default=(0.0, 0))
-            if incident.load_balancers.get(entity) in troubled:
-                share, index = 1.0, troubled.index(incident.load_balancers[entity])
-            support.weight *= 1 - share * (1 - EXPLAINED)
-            if share >= REAL:
-                support.echo_of = troubled[index]
-        if source := hypothesis.lead.echo_of:
-            hypothesis.note("reason.front" if entity in incident.load_balancers else "reason.echo", name=source.name)
-            hypothesis.against.append(hypotheses[source].lead.cited)
-        elif hypothesis.lead.rule.echo and graph.callees(entity):
-            loop = graph.below(entity) & graph.above(entity)
-            if peers := sorted(each.name for each in loop if each in hypotheses and hypotheses[each].weight >= REAL):
-                hypothesis.note("reason.cycle", names=", ".join(peers))
-            else:
-                hypothesis.note("reason.deepest")
-        elif hypothesis.lead.rule.echo and entity not in graph:
-            hypothesis.note("reason.unmapped")
+            _discount(support, entity, before, incident)
+        _note_direction(hypothesis, incident)
 
 
-def _explains(other: Support, weight: float, support: Support, effect: Effect) -> float:
+def _discount(
+    support: Support, entity: Entity, before: Mapping[Entity, list[Support]], incident: IncidentGraph
+) -> None:
+    if entity.kind == "queue" and support.finding.kind == "queue_lag":
+        # A queue grows when its consumers fail, and they are drawn as its callers.
+        effect: Effect = "fail"
+        sources = frozenset(one for one in before if one != entity and incident.reaches(one, entity))
+    elif support.rule.echo:
+        effect = support.rule.echo
+        sources = incident.carrying[effect].below(entity) - incident.graph.above(entity)
+    else:
+        return
+    troubled = [one for one in sources if one in before and not incident.cannot_affect(one, entity)]
+    shares = [(_explains(other, support, effect), source) for source in troubled for other in before[source]]
+    share, source = max(shares, key=lambda pair: (pair[0], str(pair[1])), default=(0.0, None))
+    if incident.load_balancers.get(entity) in troubled:
+        share, source = 1.0, incident.load_balancers[entity]
+    support.weight *= 1 - share * (1 - EXPLAINED)
+    support.echo_of = source if share >= REAL else None
+
+
+def _note_direction(hypothesis: Hypothesis, incident: IncidentGraph) -> None:
+    entity, lead, hypotheses, graph = hypothesis.entity, hypothesis.lead, incident.hypotheses, incident.graph
+    if source := lead.echo_of:
+        hypothesis.note("reason.front" if entity in incident.load_balancers else "reason.echo", name=source.name)
+        hypothesis.against.append(hypotheses[source].lead.cited)
+    elif lead.rule.echo and graph.callees(entity):
+        loop = graph.below(entity) & graph.above(entity) & hypotheses.keys()
+        peers = [peer for peer in loop if hypotheses[peer].weight >= REAL]
+        hypothesis.note("reason.cycle" if peers else "reason.deepest", names=names_of(peers))
+    elif lead.rule.echo and entity not in graph:
+        hypothesis.note("reason.unmapped")
+
+
+def _explains(other: Support, support: Support, effect: Effect) -> float:
     """From 0 to 1: how far a dependency's finding accounts for this one."""
-    theirs, ours = other.cited.item, support.cited.item
+    theirs, ours = other.finding, support.finding
     rule = other.rule
     # A callee that fails also empties pools and fills queues, and one that hangs makes callers fail.
     either = support.mechanism is not None or ours.kind == "queue_lag"
@@ -63,7 +70,7 @@ def _explains(other: Support, weight: float, support: Support, effect: Effect) -
         return 0.0
     if (kinds := support.rule.only_of) and (theirs.kind not in kinds or theirs.strength < BEYOND_DOUBT):
         return 0.0
-    share = min(1.0, weight / rule.weight / max(ours.strength, REAL))
+    share = min(1.0, other.weight / rule.weight / max(ours.strength, REAL))
     return share * covered(theirs, ours, effect)
 
 

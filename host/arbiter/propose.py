@@ -38,9 +38,9 @@ def _supports(cited: CitedFinding) -> Iterator[tuple[Entity, Support]]:
         if finding.peer:  # a client's metric may name none
             yield finding.peer, Support(cited, _cause_for(finding.peer, cause), weight, rule, mechanism)
         # Whatever the callee's trouble is, here it is an echo.
-        plain = rule_for(finding.model_copy(update={"mechanism": None}))
+        plain = rule_for(finding.but(mechanism=None))
         share = WITNESS if mechanism and not mechanism.vague else COMPLAINER
-        echoing = plain.model_copy(update={"shows": rule.shows})
+        echoing = plain.but(shows=rule.shows)
         yield finding.entity, Support(cited, plain.cause, weight * share, echoing, complains=bool(finding.peer))
     else:
         yield finding.entity, Support(cited, _cause_for(finding.entity, cause), weight, rule, mechanism)

@@ -6,7 +6,7 @@ from datetime import timedelta
 from rootcall.host.arbiter.hypothesis import Hypothesis
 from rootcall.host.arbiter.incident_graph import IncidentGraph
 from rootcall.host.arbiter.nodes import is_partial
-from rootcall.host.arbiter.rules import NOISE, REAL, rule_for
+from rootcall.host.arbiter.rules import REAL, rule_for
 from rootcall.host.observations import CitedFinding, Observations
 from rootcall.schema.finding import Finding
 from rootcall.schema.topology import Change
@@ -18,28 +18,18 @@ _SMEARED, _FEW = timedelta(minutes=2), 0.1
 _A_SCRAPE = timedelta(seconds=30)
 _RESTARTS = ("restart", "reload", "deploy")
 _OF_A_GAP = (
-    "errors_up",
-    "error_logs",
-    "dependency_errors",
-    "dependency_slow",
-    "instance_down",
-    "latency_up",
-    "restarts",
-)
+    "errors_up", "error_logs", "dependency_errors", "dependency_slow", "instance_down", "latency_up", "restarts",
+)  # fmt: skip
 
 
 def set_aside(observations: Observations) -> list[CitedFinding]:
     """Findings that no hypothesis may rest on."""
     findings = observations.findings
-    confirmed = {
-        (found.item.peer or found.item.entity, found.item.cause) for found in findings if not found.item.standing
-    }
-    standing = [
-        found
-        for found in findings
-        if found.item.standing and found.item.mechanism and (found.item.entity, found.item.cause) not in confirmed
-    ]
-    standing += [found for found in findings if _is_only_locked_out(found, findings)]
+    current = (cited.item for cited in findings if not cited.item.standing)
+    confirmed = {(finding.peer or finding.entity, finding.cause) for finding in current}
+    standing = [cited for cited in findings if cited.item.standing and cited.item.mechanism]
+    standing = [cited for cited in standing if (cited.item.entity, cited.item.cause) not in confirmed]
+    standing += [cited for cited in findings if _is_only_locked_out(cited, findings)]
     restarts = [cited.item for cited in observations.changes if cited.item.kind in _RESTARTS]
     return [*standing, *_passing([found for found in findings if found not in standing], restarts)]
 
@@ -47,7 +37,7 @@ def set_aside(observations: Observations) -> list[CitedFinding]:
 def _is_only_locked_out(down: CitedFinding, findings: Sequence[CitedFinding]) -> bool:
     """An exporter calls its server down just as that begins to refuse a password, which it goes on doing."""
     lost = down.item
-    if lost.kind != "instance_down" or not (lost.subject or "").endswith("_up") or is_partial(down):
+    if lost.kind != "instance_down" or lost.seen_by != "exporter" or is_partial(down):
         return False
     lasting = (cited.item for cited in findings if cited.item.strength >= REAL and not cited.item.until)
     onsets = (found.onset for found in lasting if (found.entity, found.kind) == (lost.entity, "caller_fault"))
@@ -56,35 +46,26 @@ def _is_only_locked_out(down: CitedFinding, findings: Sequence[CitedFinding]) ->
 
 def _passing(findings: Sequence[CitedFinding], restarts: Sequence[Change]) -> list[CitedFinding]:
     """The failures of a restart that is over."""
-
-    def within(finding: Finding, before: timedelta, after: timedelta) -> bool:
-        onset, until = finding.onset, finding.until or finding.onset
-        began = any(onset and change.at - before <= onset <= change.at + after for change in restarts)
-        return began and any(until and until <= change.at + after for change in restarts)
-
     gaps = [cited for cited in findings if cited.item.kind in _OF_A_GAP and not _is_own_error(cited)]
-    exact = [
-        cited
-        for cited in gaps
-        if cited.server != "metrics" and cited.item.until and within(cited.item, _RESTART, _RESTART)
-    ]
+    over = [cited for cited in gaps if cited.item.until and _is_within(cited.item, restarts, _RESTART)]
+    exact = [cited for cited in over if cited.server != "metrics"]
     # Metrics cannot tell when it ended, so they go by the lines and spans that can.
-    if any(
-        cited.server != "metrics" and cited not in exact and cited.item.strength >= REAL
-        for cited in findings
-        if rule_for(cited.item).symptom
-    ):
+    others = (cited.item for cited in findings if cited.server != "metrics" and cited not in exact)
+    if any(finding.strength >= REAL and rule_for(finding).symptom for finding in others):
         return exact
-    return exact + [
-        cited
-        for cited in gaps
-        if cited.server == "metrics"
-        and within(cited.item, _RESTART, _SMEARED if cited.item.kind == "errors_up" else _RESTART)
-        and (
-            cited.item.until
-            or (cited.item.unit == "ratio" and (cited.item.now or 0) < _FEW and cited.item.kind == "errors_up")
-        )
-    ]
+    measured = (cited for cited in gaps if cited.server == "metrics")
+    return exact + [cited for cited in measured if cited in over or _is_smeared(cited.item, restarts)]
+
+
+def _is_within(finding: Finding, restarts: Sequence[Change], after: timedelta) -> bool:
+    onset, until = finding.onset, finding.until or finding.onset
+    began = any(onset and change.at - _RESTART <= onset <= change.at + after for change in restarts)
+    return began and any(until and until <= change.at + after for change in restarts)
+
+
+def _is_smeared(finding: Finding, restarts: Sequence[Change]) -> bool:
+    is_slight = finding.until is not None or (finding.unit == "ratio" and (finding.now or 0) < _FEW)
+    return finding.kind == "errors_up" and is_slight and _is_within(finding, restarts, _SMEARED)
 
 
 def _is_own_error(cited: CitedFinding) -> bool:
@@ -95,10 +76,8 @@ def _is_own_error(cited: CitedFinding) -> bool:
 
 def is_harmless(hypothesis: Hypothesis, incident: IncidentGraph) -> bool:
     """A cause has a victim. Whoever reports trouble is one, unless the requests are seen to be well."""
-    lead = hypothesis.lead.cited.item
-    if lead.kind == "instance_down" and _is_covered(hypothesis, incident):
-        return True
-    if _only_complains(hypothesis, incident):
+    lead = hypothesis.finding
+    if (lead.kind == "instance_down" and _is_covered(hypothesis, incident)) or _only_complains(hypothesis, incident):
         return True
     if incident.symptoms or hypothesis.change or _stopped_working(hypothesis):
         return False
@@ -108,38 +87,28 @@ def is_harmless(hypothesis: Hypothesis, incident: IncidentGraph) -> bool:
         return True
     is_busy_machine = hypothesis.entity.kind == "node" and lead.kind in ("cpu_saturation", "usage_up")
     is_unfelt = bool(lead.mechanism or hypothesis.entity.kind == "node") and not incident.question.reports_trouble
-    return (is_busy_machine or is_unfelt) and _is_served(incident)
+    is_served = any({"errors", "latency"} & {*checked.item.aspects} for checked in incident.observations.checks)
+    return (is_busy_machine or is_unfelt) and is_served
 
 
 def _only_complains(hypothesis: Hypothesis, incident: IncidentGraph) -> bool:
     """A server logs errors of no known kind, fails no more requests than before, and nobody else suffers."""
     findings = [cited.item for cited in incident.symptoms]
-    plain = all(
-        found.kind == "error_logs" and not found.mechanism and "\n" not in (found.quote or "") for found in findings
-    )
-    alone = {found.entity for found in findings} == {hypothesis.entity}
-    serves = any(
-        checked.server == "logs" for checked in incident.observations.found_normal(hypothesis.entity, ["errors"])
-    )
+    plain = all(one.kind == "error_logs" and not one.mechanism and "\n" not in (one.quote or "") for one in findings)
+    alone = {finding.entity for finding in findings} == {hypothesis.entity}
+    serves = any(one.server == "logs" for one in incident.observations.found_normal(hypothesis.entity, ["errors"]))
     return incident.question.is_open and plain and alone and serves and not hypothesis.change
 
 
 def _stopped_working(hypothesis: Hypothesis) -> bool:
     """A worker's victim is the work that it no longer does."""
-    kinds = {support.cited.item.kind for support in hypothesis.supports if support.cited.item.strength >= NOISE}
-    return "log_gone" in kinds and hypothesis.lead.cited.item.kind in ("fault", "memory_saturation", "restarts")
-
-
-def _is_served(incident: IncidentGraph) -> bool:
-    return any(
-        incident.observations.found_normal(entity, ["errors", "latency"]) for entity in incident.observations.normal
-    )
+    return "log_gone" in hypothesis.kinds and hypothesis.finding.kind in ("fault", "memory_saturation", "restarts")
 
 
 def _is_covered(hypothesis: Hypothesis, incident: IncidentGraph) -> bool:
     """Something is down, and nothing else suffers: its siblings do its work, or nobody needs it."""
     if incident.question.reports_trouble or any(cited.item.kind != "instance_down" for cited in incident.symptoms):
         return False
-    findings = [support.cited.item for support in hypothesis.supports if support.cited.item.strength >= NOISE]
+    findings = (support.finding for support in hypothesis.notable)
     spare = any(0 < len(finding.instances) < (finding.instances_total or 0) for finding in findings)
     return spare and bool(incident.observations.found_normal(hypothesis.entity, ["errors"]))

@@ -45,4 +45,4 @@ def _described(kind: FindingKind, shows: tuple[Effect, ...], echo: Effect | None
     weight = rule.weight if vague or kind == "caller_fault" else max(rule.weight, ESTABLISHED - _ECHOES * bool(echo))
     # An error that a program wrote is work that failed.
     symptom = rule.symptom or (quoted and kind != "caller_fault")
-    return rule.model_copy(update={"shows": frozenset(shows), "echo": echo, "weight": weight, "symptom": symptom})
+    return rule.but(shows=frozenset(shows), echo=echo, weight=weight, symptom=symptom)

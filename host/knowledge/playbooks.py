@@ -14,6 +14,7 @@ from rootcall.host.knowledge.situation import Situation
 from rootcall.host.specialists import CHANGE_LOOKBACK
 from rootcall.messages import say
 from rootcall.schema.config.probes import BUILT_IN
+from rootcall.schema.entity import PLACES
 from rootcall.schema.envelope import JsonObject
 from rootcall.schema.playbook import SERVER_OF, Check, CheckRun, Phase, Playbook, PlaybookRun, Text
 from rootcall.schema.probe import ProbeEntry
@@ -144,7 +145,7 @@ class _Runner:
         lead, own = self._situation.lead, self._playbook.services
         if own and not (lead and lead.entity in own):
             values["service"] = next(name for name in own if name in self._situation.involved)
-        elif lead and lead.kind not in ("node", "namespace", "cluster"):
+        elif lead and lead.kind not in PLACES:
             values |= {"service": lead.entity} | ({"namespace": lead.namespace} if lead.namespace else {})
         return values
 

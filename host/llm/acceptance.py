@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
-from rootcall.host.arbiter.factors import SOON_AFTER_CHANGE
-from rootcall.host.arbiter.incident_graph import ONSET_BLUR, PLACES, IncidentGraph, blur_of
+from rootcall.host.arbiter.changes import SOON_AFTER_CHANGE
+from rootcall.host.arbiter.incident_graph import ONSET_BLUR, IncidentGraph, blur_of
 from rootcall.host.arbiter.rules import NOISE, REAL, rule_for
 from rootcall.host.arbiter.verdict import CAUSE_FOUND
 from rootcall.host.llm.arbiter import Proposal
@@ -18,7 +18,7 @@ from rootcall.host.llm.case import Case
 from rootcall.host.llm.log_lines import surges_of
 from rootcall.host.llm.statements import Upheld
 from rootcall.host.statements import claim_of
-from rootcall.schema.entity import Entity
+from rootcall.schema.entity import PLACES, Entity
 from rootcall.schema.finding import Aspect, Finding
 from rootcall.schema.report import Claim
 from rootcall.schema.window import Window

@@ -73,7 +73,7 @@ causes:
     next_step:
       en: Undo its latest release or change of settings, or supply what the error says is missing.
       zh: 撤销最近的发布或配置变更，或补上错误信息中所缺的内容。
-  code_defect:
+  code_defect: &code_defect
     reported_as: application_error
     category: application
     kind: error_logs
@@ -83,6 +83,7 @@ causes:
     next_step:
       en: Open the failing request and its exception; fix or roll back the code that throws.
       zh: 查看失败的请求及其异常；修复或回滚抛出异常的代码。
+  unexpected_data: {<<: *code_defect, or_neighbour: true}  # a field is missing, or of another type
 
   # What a caller sees of a callee.
   refuses:
@@ -309,5 +310,6 @@ causes:
     title: {en: its queries have become slow, zh: 查询变慢}
     next_step: {en: "Explain the slow statement, and check its locks and load.", zh: 分析慢语句的执行计划，并检查锁和负载。}
   missing_index:
+    or_neighbour: true
     title: {en: "its queries scan whole tables, as when an index is missing", zh: 查询在做全表扫描，可能缺少索引}
     next_step: {en: "Explain the slow statement, and create the index that it lacks.", zh: 分析慢语句的执行计划，并创建缺少的索引。}

@@ -61,8 +61,9 @@ errors:
   pool: {match: 'Connection is not available, request timed out', fault: writer, cause: pool_exhausted}
   executor: {match: RejectedExecutionException, fault: writer, cause: threads_exhausted}
   start: {match: [APPLICATION FAILED TO START, Application run failed, Could not find or load main class], fault: writer, cause: cannot_start}
+  data: {match: ClassCastException, fault: writer, cause: unexpected_data}
   defect:
-    match: '(?:NullPointer|ClassCast|\w*IndexOutOfBounds|Arithmetic|ConcurrentModification)Exception|(?:StackOverflow|NoSuchMethod|NoClassDefFound)Error'
+    match: '(?:NullPointer|\w*IndexOutOfBounds|Arithmetic|ConcurrentModification)Exception|(?:StackOverflow|NoSuchMethod|NoClassDefFound)Error'
     fault: writer
     cause: code_defect
 

@@ -18,8 +18,9 @@ errors:
   heap: {match: JavaScript heap out of memory, fault: writer, cause: heap_full}
   pool: {match: ['timeout exceeded when trying to connect', 'Knex: Timeout acquiring a connection'], fault: writer, cause: pool_exhausted}
   start: {match: ["Cannot find (?:module|package) '"], fault: writer, cause: cannot_start}
+  data: {match: ['Cannot (?:read|destructure) propert(?:y|ies)', is not iterable], fault: writer, cause: unexpected_data}
   defect:
-    match: ['Cannot (?:read|set|destructure) propert(?:y|ies)', 'is not (?:a function|iterable|defined)', Maximum call stack size exceeded]
+    match: ['Cannot set propert(?:y|ies)', 'is not (?:a function|defined)', Maximum call stack size exceeded]
     fault: writer
     cause: code_defect
 

@@ -147,6 +147,7 @@ causes:
       en: If `pg_is_in_recovery()` is true, send writes to the primary. Otherwise `ALTER SYSTEM RESET default_transaction_read_only`, and reload.
       zh: 若 `pg_is_in_recovery()` 为真，请把写请求发往主库；否则执行 `ALTER SYSTEM RESET default_transaction_read_only` 并重新加载。
   missing_index:
+    or_neighbour: true
     title: {en: "its queries scan whole tables, as when an index is missing", zh: 查询在做全表扫描，可能缺少索引}
     next_step:
       en: "`seq_tup_read` in `pg_stat_user_tables` names the table. Confirm with `EXPLAIN`, then `CREATE INDEX CONCURRENTLY`."

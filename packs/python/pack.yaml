@@ -10,8 +10,12 @@ errors:
     match: ['(?:ModuleNotFound|Import)Error: ', Exception in worker process, Worker failed to boot, Application startup failed]
     fault: writer
     cause: cannot_start
+  data:
+    match: '(?m:^)KeyError: |TypeError: (?:unsupported operand|can only concatenate)'
+    fault: writer
+    cause: unexpected_data
   defect:
-    match: '(?m:^)(?:Key|Attribute|Index|Name|ZeroDivision|UnboundLocal|Recursion)Error: |TypeError: (?:unsupported operand|.NoneType. object|can only concatenate|\S+\(\) (?:missing|got|takes))'
+    match: '(?m:^)(?:Attribute|Index|Name|ZeroDivision|UnboundLocal|Recursion)Error: |TypeError: (?:.NoneType. object|\S+\(\) (?:missing|got|takes))'
     fault: writer
     cause: code_defect
 

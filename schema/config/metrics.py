@@ -36,6 +36,7 @@ class MetricLabels(Settings):
     part: tuple[str, ...] = ()  # a container, pool or mount, which has a limit of its own
     statistic: tuple[str, ...] = ()
     operation: tuple[str, ...] = ()  # a route or method, which the check of a release looks at one by one
+    shared_jobs: tuple[str, ...] = ()  # not labels: jobs that scrape several services, each then named after its host
 
     def then_usual(self, role: str) -> tuple[str, ...]:
         return (*getattr(self, role), *_USUAL_LABELS.get(role, "").split())

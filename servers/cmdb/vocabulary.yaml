@@ -57,4 +57,7 @@ kinds:
     flag: [feature_flag, toggle, feature_toggle, 开关]
     scale: [scaling, autoscale, scale_up, scale_down, 扩容, 缩容, 扩缩容]
     infrastructure: [infra, network, hardware, maintenance, 基础设施]
+    restart: [restarted, reboot, rolling_restart, 重启]
+    reload: [reloaded, 重载]
+    schema: [migration, schema_change, ddl, 表结构变更]
     other: []

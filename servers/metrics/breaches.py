@@ -11,12 +11,11 @@ from rootcall.schema.entity import Entity
 from rootcall.schema.finding import Finding
 from rootcall.schema.pack import Check
 from rootcall.schema.window import moment_at
-from rootcall.servers.kit.changepoint.series import LONG_BEFORE_S, Frame, finite, median, runs_of, trend_of
+from rootcall.servers.kit.changepoint.series import LONG_BEFORE_S, Frame, finite, median, runs_of
 from rootcall.servers.kit.significance import MAX_INSTANCES, rounded
 from rootcall.servers.metrics.checks import Fired
 from rootcall.servers.metrics.identity import first_of, peer_of
 from rootcall.servers.metrics.series import Series
-from rootcall.servers.metrics.view import View
 
 _GOING_ON, _OVER, _STANDING = 0.9, 0.6, 0.4
 
@@ -31,47 +30,36 @@ class _Breach:
     standing: bool
 
 
-def findings_of(fired: Fired, frame: Frame, data_from: float, view: View) -> Iterator[Finding]:
+def findings_of(fired: Fired, frame: Frame, data_from: float) -> Iterator[Finding]:
     """One for each entity and peer. `data_from` is when the source's data begin."""
-    rule, check = fired.rule, fired.rule.check
-    roles = view.conventions.roles_for(rule.metric)
+    check, roles, (_, cause) = fired.rule.check, fired.roles, fired.cause
     members: dict[tuple[Entity, Entity | None], list[Series]] = defaultdict(list)
-    for entity, series in fired.by_entity(view):
+    for entity, series in fired.by_entity():
         callee = series.labels.get(check.peer or "")
         members[entity, peer_of(callee, entity, None, None) if callee else None].append(series)
 
     def instances(every: list[Series]) -> list[str]:
         return sorted({name for series in every if (name := first_of((*roles.pod, *roles.instance), series.labels))})
 
-    name, cause = view.conventions.packs.cause(check.cause, rule.pack)
     for (entity, peer), every in members.items():
         breaches = [breach for series in every if (breach := _breach(series, check, frame, data_from))]
         if not breaches:
             continue
         lead = min(breaches, key=lambda breach: (breach.standing, breach.until is not None, breach.onset))
         affected = instances([breach.series for breach in breaches if breach.standing == lead.standing])
-        says = rule.says(lead.series.labels, lead.now)
         where = f" ({', '.join(affected[:3])})" if 0 < len(affected) < len(instances(every)) else ""
+        says = fired.rule.says(lead.series.labels, lead.now) + tell("metrics.standing") * lead.standing
         standing = lead.standing or check.risk
-        yield Finding(
-            entity=entity,
+        strength = _STANDING if standing else _OVER if lead.until else _GOING_ON
+        yield fired.finding(entity, lead.series, lead.now, f"{entity.name}{where}: {says}", strength).but(
             kind=("dependency_slow" if cause.echo == "slow" else "dependency_errors") if peer else cause.kind,
-            summary=f"{entity.name}{where}: {says}" + tell("metrics.standing") * lead.standing,
-            strength=_STANDING if standing else _OVER if lead.until else _GOING_ON,
             onset=None if lead.standing else moment_at(round(lead.onset)),
             until=moment_at(round(lead.until)) if lead.until else None,
             baseline=None if lead.baseline is None else rounded(lead.baseline),
-            now=rounded(lead.now),
-            unit=check.unit,
-            subject=rule.metric,
             peer=peer,
             instances=affected[:MAX_INSTANCES],
             instances_total=len(instances(every)) or None,
-            cause=name,
-            mechanism=cause.mechanism(str(rule)),
             standing=standing,
-            query=fired.query,
-            trend=trend_of(frame.times, lead.series.values),
         )
 
 

@@ -11,15 +11,18 @@ from rootcall.messages import CALL_LANGUAGE
 from rootcall.messages.text import duration
 from rootcall.packs.expressions import expanded, sentence
 from rootcall.packs.library import GENERAL
+from rootcall.schema.config.metrics import MetricLabels
 from rootcall.schema.entity import Entity
-from rootcall.schema.pack import Check, Reading
-from rootcall.servers.kit.grouping import group_by
+from rootcall.schema.finding import Finding
+from rootcall.schema.pack import Cause, Check, Reading
+from rootcall.servers.kit.changepoint.series import Floats, trend_of
+from rootcall.servers.kit.grouping import batched, group_by
 from rootcall.servers.kit.quoting import literal
 from rootcall.servers.kit.significance import rounded
 from rootcall.servers.metrics.conventions import Conventions, has_word, words_of
 from rootcall.servers.metrics.fetch import Attempts
-from rootcall.servers.metrics.findings import amount
-from rootcall.servers.metrics.identity import entity_of, namings
+from rootcall.servers.metrics.findings import LONGEST_LABEL, amount
+from rootcall.servers.metrics.identity import entity_of, first_of, namings
 from rootcall.servers.metrics.inventory import Inventory
 from rootcall.servers.metrics.promql import parse, reads, render
 from rootcall.servers.metrics.series import Grid, Labels, Matcher, Selector, Series, duration_text, label_text
@@ -28,7 +31,6 @@ from rootcall.servers.metrics.view import View
 # Of one check. More than this many targets at once is one fault of something that they share.
 MOST_TARGETS = 50
 _MOST_PAIRS = 20
-LONGEST_LABEL = 100
 # From two minutes on, people say minutes, hours or days. More than a century is no real length of time.
 _LEAST_SPOKEN_S, _MOST_SPOKEN_S = 120, 100 * 365 * 86_400
 # With its escapes, a query of this length stays under the 4 KB of URL that proxies allow.
@@ -62,14 +64,42 @@ class Fired:
     rule: Rule
     query: str
     series: list[Series]  # the check's value over the window and its baseline
+    times: Floats
+    view: View
 
-    def by_entity(self, view: View) -> Iterator[tuple[Entity, Series]]:
-        check, roles = self.rule.check, view.conventions.roles_for(self.rule.metric)
+    @property
+    def roles(self) -> MetricLabels:
+        return self.view.conventions.roles_for(self.rule.metric)
+
+    @property
+    def cause(self) -> tuple[str, Cause]:
+        return self.view.conventions.packs.cause(self.rule.check.cause, self.rule.pack)
+
+    def by_entity(self) -> Iterator[tuple[Entity, Series]]:
+        check, roles, view = self.rule.check, self.roles, self.view
         of_machine = view.conventions.packs.kind_of(self.rule.pack) == "node" and not check.about
         for series in sorted(self.series, key=lambda series: series.key):
             if entity := entity_of(series.labels, roles, view.backend.place, "node" if of_machine else None):
                 about = series.labels.get(check.about or "")
-                yield entity.model_copy(update={"name": about, "kind": "service"}) if about else entity, series
+                yield entity.but(name=about, kind="service") if about else entity, series
+
+    def finding(self, entity: Entity, series: Series, now: float, summary: str, strength: float) -> Finding:
+        """All that the check itself says."""
+        (name, cause), part = self.cause, first_of(self.roles.part, series.labels)
+        return Finding(
+            entity=entity,
+            kind=cause.kind,
+            summary=summary,
+            strength=strength,
+            now=rounded(now),
+            unit=self.rule.check.unit,
+            subject=self.rule.metric,
+            part=part and part[:LONGEST_LABEL],
+            cause=name,
+            mechanism=cause.mechanism(str(self.rule)),
+            query=self.query,
+            trend=trend_of(self.times, series.values),
+        )
 
 
 @cache
@@ -123,7 +153,9 @@ class Checker:
     async def run(self, rules: Sequence[Rule]) -> list[Fired]:
         """First which checks pass their threshold in the window, many to a request; then the values of those."""
         breaches = await self.attempts.each(rules, self._breach)
-        found = await self.attempts.each(_batches(breaches), self._ask)
+        numbered = [(index, query) for index, (_, query) in enumerate(breaches)]
+        batches = batched(numbered, lambda pair: len(pair[1]), _BATCH_CHARS, _BATCH_CHECKS)
+        found = await self.attempts.each(batches, self._ask)
         by_rule = group_by(chain.from_iterable(found), lambda series: int(series.labels[_CHECK_LABEL]))
         firing = [(breaches[index][0], series) for index, series in sorted(by_rule.items())]
         return await self.attempts.each(firing, lambda pair: self._values(*pair))
@@ -132,7 +164,11 @@ class Checker:
         """Its values, whether or not they pass the threshold."""
         query = await self._query(rule)
         nearest = f"{'topk' if rule.check.above is not None else 'bottomk'}({MOST_TARGETS}, {query})"
-        return Fired(rule, query, (await self.view.backend.query(nearest, self.inventory.grid)).series)
+        return await self._read(rule, query, nearest)
+
+    async def _read(self, rule: Rule, cited: str, asked: str) -> Fired:
+        grid = self.inventory.grid
+        return Fired(rule, cited, (await self.view.backend.query(asked, grid)).series, grid.times, self.view)
 
     async def _query(self, rule: Rule, *matchers: Matcher) -> str:
         inventory = self.inventory
@@ -164,14 +200,4 @@ class Checker:
         label = next((label for label in candidates if all(label in series.labels for series in worst)), None)
         values = "|".join(sorted({literal(series.labels[label]) for series in worst})) if label else ""
         query = await self._query(rule, *([Matcher(label, "=~", values)] if label else []))
-        return Fired(rule, query, (await self.view.backend.query(query, self.inventory.grid)).series)
-
-
-def _batches(breaches: Sequence[tuple[Rule, str]]) -> list[list[tuple[int, str]]]:
-    batches: list[list[tuple[int, str]]] = []
-    for index, (_, query) in enumerate(breaches):
-        room = batches and len(batches[-1]) < _BATCH_CHECKS
-        if not room or len(query) + sum(len(batched) for _, batched in batches[-1]) > _BATCH_CHARS:
-            batches.append([])
-        batches[-1].append((index, query))
-    return batches
+        return await self._read(rule, query, query)

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 
 from rootcall.packs.library import Library
 from rootcall.schema.entity import Entity
-from rootcall.schema.names import Address, without_exporter
+from rootcall.schema.names import LOOPBACK, Address, without_exporter
+from rootcall.schema.pack import Pack
 from rootcall.schema.topology import Component, Edge
 from rootcall.servers.kit.grouping import group_by
 from rootcall.servers.metrics.identity import entity_of, first_of, namings, peer_of
@@ -84,21 +85,21 @@ def _processes(seen: Sequence[Labels], view: View) -> Iterator[Component]:
     packs = view.conventions.packs
     for listed in (listed for _, pack in packs for listed in pack.runs):
         for labels in (labels for labels in seen if labels.get(NAME) == listed.metric and listed.peer in labels):
-            roles = view.conventions.labels.model_copy(update={"service": [listed.peer], "job": [], "pod": []})
+            roles = view.conventions.labels.but(service=[listed.peer], job=[], pod=[])
             if entity := entity_of(labels, roles, view.backend.place, None):
                 technology = packs.called(entity.name)
-                entity = entity.model_copy(update={"kind": _kind(entity, technology, packs)})
+                entity = entity.but(kind=_kind(entity, technology, packs))
                 yield Component(entity=entity, technology=technology, naming="product")
 
 
 def _component_at(target: Target, seen: Sequence[Labels], view: View, found: Discovered) -> Component | None:
     packs, names = view.conventions.packs, {labels.get(NAME, "") for labels in seen}
     technology = next((name for name, pack in packs if names & {*pack.recognised_by}), None)
-    pack = packs.packs[technology] if technology else None
-    first = next((labels for labels in seen if pack and labels.get(NAME) in pack.recognised_by), seen[0])
-    roles = view.conventions.roles_for(first.get(NAME) if pack else "up")
-    entity = entity_of(first, roles, view.backend.place, "node" if pack and pack.kind == "node" else None)
-    if (pack and pack.exporter) or is_exporter(names) or re.search("exporter$", target[0] or ""):
+    pack = packs.packs[technology] if technology else Pack()
+    first = next((labels for labels in seen if labels.get(NAME) in pack.recognised_by), seen[0])
+    roles = view.conventions.roles_for(first.get(NAME) if technology else "up")
+    entity = entity_of(first, roles, view.backend.place, "node" if pack.kind == "node" else None)
+    if pack.exporter or is_exporter(names) or re.search("exporter$", target[0] or ""):
         found.exporters[target] = entity
     if entity is None:
         return None
@@ -107,30 +108,32 @@ def _component_at(target: Target, seen: Sequence[Labels], view: View, found: Dis
     is_apart = bool(scraped and without_exporter(scraped.host) != scraped.host)  # db-exporter runs beside db
     scraped = replace(scraped, host=without_exporter(scraped.host)) if scraped and not roles.probed else scraped
     addresses = [scraped] if scraped and (roles.probed or target not in found.exporters) else []
-    aliases = []
-    for labels in seen if pack else ():
-        for value in (labels[label] for label in (pack.address_labels if pack else ()) if label in labels):
-            own = Address(scraped.host, int(value)) if value.isdecimal() and scraped else Address.parse(value)
-            # An exporter beside its server calls it localhost.
-            addresses += [Address(scraped.host, own.port) if scraped and own.is_loopback else own] if own else []
-        aliases += [_alias(labels[label]) for label in (pack.alias_labels if pack else ()) if label in labels]
+    addresses += filter(None, (_own_address(value, scraped) for value in _values(seen, pack.address_labels)))
     for call in (call for _, pack in packs for call in pack.calls):
-        callees = (labels[call.peer] for labels in seen if labels.get(NAME) == call.metric and call.peer in labels)
-        found.edges += [
-            Edge(caller=entity, callee=peer_of(name, entity, None, None), inferred=True) for name in callees
-        ]
+        for name in _values([labels for labels in seen if labels.get(NAME) == call.metric], [call.peer]):
+            found.edges.append(Edge(caller=entity, callee=peer_of(name, entity, None, None), inferred=True))
     if roles.probed and scraped:
         technology = packs.on_port(scraped.port)
     by_address = bool(roles.probed or (entity.kind == "node" and scraped and scraped.is_ip))
     return Component(
-        entity=entity if by_address else entity.model_copy(update={"kind": _kind(entity, technology, packs)}),
+        entity=entity if by_address else entity.but(kind=_kind(entity, technology, packs)),
         technology=technology,
         speaks=packs.packs[technology].speaks if technology else None,
         naming="address" if by_address else "product" if packs.called(entity.name) else "own",
         addresses=[str(address) for address in addresses],
         hosts=[scraped.host] if scraped and not (roles.probed or is_apart) else [],
-        aliases=[alias for alias in aliases if alias],
+        aliases=list(filter(None, map(_alias, _values(seen, pack.alias_labels)))),
     )
+
+
+def _values(seen: Sequence[Labels], names: Sequence[str]) -> list[str]:
+    return [labels[name] for labels in seen for name in names if name in labels]
+
+
+def _own_address(value: str, scraped: Address | None) -> Address | None:
+    """An exporter beside its server gives only a port, or calls it localhost."""
+    own = Address(LOOPBACK, int(value)) if value.isdecimal() and scraped else Address.parse(value)
+    return Address(scraped.host, own.port) if own and scraped and own.is_loopback else own
 
 
 def _kind(entity: Entity, technology: str | None, packs: Library) -> str:
@@ -146,4 +149,4 @@ def _alias(value: str) -> str | None:
 def _merged(seen: Sequence[Component]) -> Component:
     lists = ("addresses", "hosts", "aliases")
     joined = {name: sorted({item for one in seen for item in getattr(one, name)})[:_MOST_PLACES] for name in lists}
-    return next((one for one in seen if one.hosts), seen[0]).model_copy(update=joined)
+    return next((one for one in seen if one.hosts), seen[0]).but(**joined)

@@ -80,12 +80,12 @@ def contrast(
 ) -> tuple[list[Found], Checked]:
     """`frame.start` is the release."""
     own = [replace(one, tracks=[track for track in one.tracks if track.who.entity == entity]) for one in readings]
-    release = _Contrast(entity, own, frame, _starts(own, frame, rollout.instances), packs)
+    release = _Release(entity, own, frame, _starts(own, frame, rollout.instances), packs)
     found: dict[object, list[Found]] = defaultdict(list)
     judged: set[Aspect] = set()
     with np.errstate(all="ignore"):
         for reading, original in zip(own, readings, strict=True):
-            for finding, labels in release.examine(reading):
+            for finding, labels in _examine(release, reading):
                 judged |= {COMPARED[finding.kind]} if finding.kind in COMPARED else set()
                 if finding.strength >= REPORTED:
                     found[finding.kind].append((finding, original, labels))
@@ -159,33 +159,33 @@ class _Sides:
 
 
 @dataclass(frozen=True)
-class _Contrast:
+class _Release:
     entity: Entity
     readings: Sequence[Reading]
     frame: Frame
     starts: dict[str | None, float]
     packs: Library
 
-    def _is_new(self, track: InstanceSeries) -> bool:
+    def is_new(self, track: InstanceSeries) -> bool:
         return not self.starts or track.who.instance is None or track.who.instance in self.starts
 
-    def _settled(self, track: InstanceSeries, smear: float) -> NDArray[np.bool_]:
+    def settled(self, track: InstanceSeries, smear: float) -> NDArray[np.bool_]:
         start, times = max(self.frame.start, self.starts.get(track.who.instance, 0)), self.frame.times
         return times > start + max(smear, min(_WARM_UP_S, (times[-1] - start) / 3))
 
-    def _side(self, rows: Sequence[tuple[InstanceSeries, NDArray[np.bool_]]]) -> _Side:
+    def side(self, rows: Sequence[tuple[InstanceSeries, NDArray[np.bool_]]]) -> _Side:
         totals, weights = np.zeros((2, len(self.frame.times)))
         for track, counts in rows:
             weight = np.nan_to_num(1 if track.weights is None else track.weights) * (counts & np.isfinite(track.values))
             totals, weights = totals + np.nan_to_num(track.values) * weight, weights + weight
         return _Side(totals / np.where(weights > 0, weights, np.nan), weights, self.frame.step)
 
-    def _sides(self, tracks: Sequence[InstanceSeries], smear: float) -> _Sides:
-        new = self._side([(track, self._settled(track, smear)) for track in tracks if self._is_new(track)])
+    def sides(self, tracks: Sequence[InstanceSeries], smear: float) -> _Sides:
+        new = self.side([(track, self.settled(track, smear)) for track in tracks if self.is_new(track)])
         meanwhile = new.weights > 0
-        old = self._side([(track, meanwhile) for track in tracks if not self._is_new(track)])
+        old = self.side([(track, meanwhile) for track in tracks if not self.is_new(track)])
         earlier = self.frame.times <= min([self.frame.start, *self.starts.values()]) - self.frame.step
-        return _Sides(new, old, self._side([(track, earlier) for track in tracks]))
+        return _Sides(new, old, self.side([(track, earlier) for track in tracks]))
 
     def _inbound(self, *signals: str) -> list[Reading]:
         return [
@@ -195,14 +195,14 @@ class _Contrast:
         ]
 
     @cached_property
-    def _traffic(self) -> _Sides | None:
+    def traffic(self) -> _Sides | None:
         """Its `total` is requests."""
-        counted = [self._sides(one.tracks, one.smear) for one in self._inbound("traffic") if one.unit == "per_s"]
+        counted = [self.sides(one.tracks, one.smear) for one in self._inbound("traffic") if one.unit == "per_s"]
         return max(counted, key=lambda sides: sides.new.total + sides.before.total, default=None)
 
     @property
     def has_control(self) -> bool:
-        return bool(self._traffic and self._traffic.old.total >= _CONTROL)
+        return bool(self.traffic and self.traffic.old.total >= _CONTROL)
 
     @property
     def served(self) -> int | None:
@@ -210,7 +210,7 @@ class _Contrast:
         after = self.frame.times > self.frame.start
         for signal in ("error_ratio", "traffic"):
             sides = [
-                self._side([(track, after & self._since_start(track)) for track in one.tracks if self._is_new(track)])
+                self.side([(track, after & self._since_start(track)) for track in one.tracks if self.is_new(track)])
                 for one in self._inbound(signal)
                 if (one.unit == "per_s" if signal == "traffic" else any(t.weights is not None for t in one.tracks))
             ]
@@ -221,154 +221,150 @@ class _Contrast:
     def _since_start(self, track: InstanceSeries) -> NDArray[np.bool_]:
         return self.frame.times > self.starts.get(track.who.instance, 0)
 
-    def examine(self, reading: Reading) -> Iterator[tuple[Finding, Labels]]:
-        """A finding for everything that could be judged, however weak."""
-        measure = reading.measure
-        groups = group_by(reading.tracks, lambda track: (track.who.part, track.who.peer, track.who.statistic))
-        for tracks in groups.values():
-            outbound, sides = measure.client or tracks[0].who.peer is not None, self._sides(tracks, reading.smear)
-            if measure.signal == "traffic" and not outbound:
-                finding = self._dried_up(reading, tracks)
-            elif not len(sides.new.known):
-                continue
-            elif measure.signal == "error_ratio" and not outbound and tracks[0].weights is not None:
-                finding = self._errors(reading, tracks, sides, len(groups))
-            elif measure.signal == "latency" and not outbound and reading.unit == "s":
-                finding = self._latency(reading, tracks, sides)
-            elif measure.signal == "cpu_usage" or (measure.signal == "traffic" and outbound):
-                finding = self._cost(reading, tracks, sides)
-            elif measure.signal in ("memory_usage", "other"):
-                finding = self._leak(reading, tracks, sides)
-            else:
-                continue
-            if finding:
-                yield finding, tracks[0].labels
-
-    def _references(self, sides: _Sides) -> list[_Side]:
+    def references(self, sides: _Sides) -> list[_Side]:
         """New instances must be worse than each of these. A shift that the old ones share is then no finding."""
         references = (sides.old, sides.before) if self.has_control else (sides.before,)
         return [side for side in references if len(side.known)]
 
-    def _errors(self, reading: Reading, tracks: list[InstanceSeries], sides: _Sides, tests: int) -> Finding | None:
-        new, references = sides.new, self._references(sides)
-        if not references and reading.measure.failing:
-            return None  # a path that only a scanner asks for
-        if not references:  # a new operation, against all the others
-            references = self._references(self._sides(reading.tracks, reading.smear))
-        weighed = []
-        for side in references:
+
+def _examine(release: _Release, reading: Reading) -> Iterator[tuple[Finding, Labels]]:
+    """A finding for everything that could be judged, however weak."""
+    groups = group_by(reading.tracks, lambda track: (track.who.part, track.who.peer, track.who.statistic))
+    for tracks in groups.values():
+        comparison = _Comparison(release, reading, tracks, release.sides(tracks, reading.smear), len(groups))
+        if finding := comparison.finding():
+            yield finding, tracks[0].labels
+
+
+@dataclass(frozen=True)
+class _Comparison:
+    """One measure of one operation, callee or part."""
+
+    release: _Release
+    reading: Reading
+    tracks: list[InstanceSeries]
+    sides: _Sides
+    tests: int  # how many such the measure has
+
+    def finding(self) -> Finding | None:
+        signal, first = self.reading.measure.signal, self.tracks[0]
+        inbound = not (self.reading.measure.client or first.who.peer)
+        if signal == "traffic" and inbound:
+            return self._dried_up()
+        if not len(self.sides.new.known):
+            return None
+        if signal == "error_ratio" and inbound and first.weights is not None:
+            return self._errors()
+        if signal == "latency" and inbound and self.reading.unit == "s":
+            return self._latency()
+        if signal in ("cpu_usage", "traffic"):
+            return self._cost()
+        return self._leak() if signal in ("memory_usage", "other") else None
+
+    def _errors(self) -> Finding | None:
+        release, new, refused = self.release, self.sides.new, self.reading.measure.failing
+        references = release.references(self.sides)
+        if new.count < 1 or (refused and not references):  # the latter is a path that only a scanner asks for
+            return None
+        # A new operation is compared with all the others.
+        references = references or release.references(release.sides(self.reading.tracks, self.reading.smear))
+        share, noun = new.total / new.count, tell("release.refused" if refused else "metrics.signal.error_ratio")
+        if not references:
+            finding = self._worse("errors_up", noun, _UNCOMPARED * (share >= _OUTAGE), (0, share))
+            summary = tell("metrics.is", name=release.entity.name, noun=noun, now=amount(share, "ratio"))
+            return finding.but(summary=tell("metrics.all", what=summary), baseline=None)
+
+        def sureness(side: _Side) -> float:
             p = proportion_p(round(new.total), round(new.count), round(side.total), round(side.count))
-            added = new.total / new.count - side.total / side.count
-            weighed.append((strength(p, ramp(added, *(_REFUSED if reading.measure.failing else _FAILED)), tests), side))
-        if new.count < 1:
-            return None
-        if not weighed:
-            share, noun = new.total / new.count, tell("metrics.signal.error_ratio")
-            finding = self._finding(
-                "errors_up", noun, _UNCOMPARED * (share >= _OUTAGE), (0, share), reading, tracks, False
-            )
-            summary = tell("metrics.is", name=self.entity.name, noun=noun, now=amount(finding.now or 0, "ratio"))
-            return finding.model_copy(update={"summary": tell("metrics.all", what=summary), "baseline": None})
-        sure, side = min(weighed, key=lambda pair: pair[0])
-        noun = "release.refused" if reading.measure.failing else "metrics.signal.error_ratio"
-        move = side.total / side.count, new.total / new.count
-        return self._finding("errors_up", tell(noun), sure, move, reading, tracks, side is sides.old)
+            return strength(p, ramp(share - side.total / side.count, *(_REFUSED if refused else _FAILED)), self.tests)
 
-    def _latency(self, reading: Reading, tracks: list[InstanceSeries], sides: _Sides) -> Finding | None:
-        values, floor = sides.new.known, _FLOORS["latency"]
+        side = min(references, key=sureness)
+        return self._worse("errors_up", noun, sureness(side), (side.total / side.count, share), side)
+
+    def _latency(self) -> Finding | None:
+        new, floor = self.sides.new, _FLOORS["latency"]
         # The lower of the whole and the last third, so that neither a late spike nor a long warm-up counts.
-        now = min(median(values), median(values[-max(len(values) // 3, 1) :]))
-        weighed = []
-        for side in self._references(sides):
-            usual = (
-                sides.old.values[np.isfinite(sides.new.values)] if side is sides.old else np.quantile(side.known, 0.9)
-            )
-            steadiness = ramp(float((values > usual).mean()), 0.5, 0.9)
-            size = along(_SLOWER, (now + floor) / (median(side.known) + floor))
-            weighed.append((min(size, steadiness, ramp(sides.new.count, 2, 20)), side))
-        if not weighed:
-            return None
-        sure, side = min(weighed, key=lambda pair: pair[0])
-        noun = f"{tracks[0].who.statistic or ''} {tell('metrics.signal.latency')}".strip()
-        return self._finding("latency_up", noun, sure, (median(side.known), now), reading, tracks, side is sides.old)
+        now = min(median(new.known), median(new.known[-max(len(new.known) // 3, 1) :]))
 
-    def _dried_up(self, reading: Reading, tracks: list[InstanceSeries]) -> Finding | None:
+        def sureness(side: _Side) -> float:
+            usual = side.values[np.isfinite(new.values)] if side is self.sides.old else np.quantile(side.known, 0.9)
+            steadiness = ramp(float((new.known > usual).mean()), 0.5, 0.9)
+            return min(along(_SLOWER, (now + floor) / (median(side.known) + floor)), steadiness, ramp(new.count, 2, 20))
+
+        side = min(self.release.references(self.sides), key=sureness, default=None)
+        noun = f"{self.tracks[0].who.statistic or ''} {tell('metrics.signal.latency')}".strip()
+        return self._worse("latency_up", noun, sureness(side), (median(side.known), now), side) if side else None
+
+    def _dried_up(self) -> Finding | None:
         """The service, or its new instances, no longer get the requests that they did."""
-        times, start = self.frame.times, self.frame.start
+        times, start, step = self.release.frame.times, self.release.frame.start, self.release.frame.step
         # The newest samples may still be on their way.
-        lately = (times > times[-1] - max((times[-1] - start) / 4, 3 * self.frame.step)) & (times > start)
-        new = [track for track in tracks if self._is_new(track)]
-        for members, earlier in ((tracks, times <= start), (new, (times > start) & ~lately)):
+        lately = (times > times[-1] - max((times[-1] - start) / 4, 3 * step)) & (times > start)
+        new = list(filter(self.release.is_new, self.tracks))
+        for members, earlier in ((self.tracks, times <= start), (new, (times > start) & ~lately)):
             rates = np.nansum([np.zeros(len(times)), *(track.values for track in members)], axis=0)
             usual = rates[earlier & (rates > 0)]
             then, now = median(usual) if len(usual) else 0, float(rates[lately].max(initial=0))
-            if reading.unit == "per_s" and then * lately.sum() * self.frame.step >= _CONTROL and now < _DRIED_UP * then:
-                noun = tell("metrics.signal.traffic")
-                return self._finding("traffic_down", noun, _UNCOMPARED, (then, now), reading, tracks, False)
+            if self.reading.unit == "per_s" and then * lately.sum() * step >= _CONTROL and now < _DRIED_UP * then:
+                return self._worse("traffic_down", tell("metrics.signal.traffic"), _UNCOMPARED, (then, now))
         return None
 
-    def _cost(self, reading: Reading, tracks: list[InstanceSeries], sides: _Sides) -> Finding | None:
+    def _cost(self) -> Finding | None:
         """CPU, or calls to others, for each request."""
-        traffic, is_cpu = self._traffic, reading.measure.signal == "cpu_usage"
-        if not traffic or traffic.new.total < _CONTROL or reading.unit is None:
+        traffic, sides, measure = self.release.traffic, self.sides, self.reading.measure
+        if not traffic or traffic.new.total < _CONTROL or self.reading.unit is None:
             return None
-        side, served = (sides.old, traffic.old) if self.has_control else (sides.before, traffic.before)
+        side, served = (sides.old, traffic.old) if self.release.has_control else (sides.before, traffic.before)
         if served.total < _CONTROL or not len(side.known):
             return None
+        is_cpu, peer = measure.signal == "cpu_usage", self.tracks[0].who.peer
         then, now = side.total / served.total, sides.new.total / traffic.new.total
         floor = _FLOORS["cpu_usage"] * sides.new.count / traffic.new.total if is_cpu else 0.1
-        sure, peer = along(_COSTLIER, (now + floor) / (then + floor)), tracks[0].who.peer
-        calls = tell("release.calls", peer=peer.name) if peer else tell("release.any_calls", name=reading.measure.name)
-        noun = tell("release.cpu") if is_cpu else calls
-        in_unit = replace(reading, unit="s" if is_cpu else "count")
+        sure = along(_COSTLIER, (now + floor) / (then + floor))
+        calls = tell("release.calls", peer=peer.name) if peer else tell("release.any_calls", name=measure.name)
         kind: FindingKind = "usage_up" if is_cpu else "serial_calls"
-        finding = self._finding(kind, noun, sure, (then, now), in_unit, tracks, side is sides.old)
-        return finding.model_copy(update={"trend": [], "peer": peer})
+        in_unit = replace(self, reading=replace(self.reading, unit="s" if is_cpu else "count"))
+        finding = in_unit._worse(kind, tell("release.cpu") if is_cpu else calls, sure, (then, now), side)
+        return finding.but(trend=[], peer=peer)
 
-    def _leak(self, reading: Reading, tracks: list[InstanceSeries], sides: _Sides) -> Finding | None:
+    def _leak(self) -> Finding | None:
         """Still climbing at the end, and past the old instances' level, up to which any new process grows."""
-        references, floor = self._references(sides), _FLOORS[reading.measure.signal]
-        if not references:
+        release, measure = self.release, self.reading.measure
+        side = max(release.references(self.sides), key=lambda side: median(side.known[-5:]), default=None)
+        if side is None:
             return None
-        side = max(references, key=lambda side: median(side.known[-5:]))
-        level, climbs = median(side.known[-5:]), [0.0]
-        for track in filter(self._is_new, tracks):
-            values = track.values[self._settled(track, 0) & np.isfinite(track.values)]
+        level, floor, climbs = median(side.known[-5:]), _FLOORS[measure.signal], [0.0]
+        for track in filter(release.is_new, self.tracks):
+            values = track.values[release.settled(track, 0) & np.isfinite(track.values)]
             # Its own growth must be of that size too, or a larger process that creeps would pass for a leak.
             if is_climbing(values) and np.ptp(values) > (level + floor) / 10:
                 climbs.append(float(values[-1]))
-        sure, is_memory = along(_LEAKED, (max(climbs) + floor) / (level + floor)), reading.measure.signal != "other"
-        noun = tell("release.climbing", noun=tell("metrics.signal.memory_usage") if is_memory else reading.measure.name)
-        finding = self._finding("memory_growth", noun, sure, (level, max(climbs)), reading, tracks, side is sides.old)
-        name, cause = self.packs.cause("leak", None)
-        described = {"kind": "fault", "cause": name, "mechanism": cause.mechanism("general/causes/leak")}
-        return finding if is_memory else finding.model_copy(update=described)
+        sure, is_memory = along(_LEAKED, (max(climbs) + floor) / (level + floor)), measure.signal != "other"
+        noun = tell("release.climbing", noun=tell("metrics.signal.memory_usage") if is_memory else measure.name)
+        finding = self._worse("memory_growth", noun, sure, (level, max(climbs)), side)
+        name, cause = release.packs.cause("leak", None)
+        mechanism = cause.mechanism("general/causes/leak")
+        return finding if is_memory else finding.but(kind="fault", cause=name, mechanism=mechanism)
 
-    def _finding(
-        self,
-        kind: FindingKind,
-        noun: str,
-        sure: float,
-        move: tuple[float, float],
-        reading: Reading,
-        tracks: list[InstanceSeries],
-        against_old: bool,
+    def _worse(
+        self, kind: FindingKind, noun: str, sure: float, move: tuple[float, float], than: _Side | None = None
     ) -> Finding:
-        part, (baseline, now), times = tracks[0].who.part, map(rounded, move), self.frame.times
-        shown = self._side([(track, (times <= self.frame.start) | self._is_new(track)) for track in tracks]).values
-        new = sorted({track.who.instance for track in tracks if track.who.instance and self._is_new(track)})
+        release, reading, tracks, frame = self.release, self.reading, self.tracks, self.release.frame
+        part, (baseline, now), times = tracks[0].who.part, map(rounded, move), frame.times
+        shown = release.side([(track, (times <= frame.start) | release.is_new(track)) for track in tracks]).values
+        new = sorted({track.who.instance for track in tracks if track.who.instance and release.is_new(track)})
         running = {track.who.instance for track in tracks if np.isfinite(track.values[-3:]).any()}
-        onset = max(self.frame.start, min(self.starts.values(), default=0))
+        onset = max(frame.start, min(release.starts.values(), default=0))
         # It may have come later, or have stood before.
         known = np.isfinite(shown)
         if kind in ("errors_up", "latency_up") and (runs := runs_of(shown[known] > baseline + (now - baseline) / 4)):
-            onset = float(times[known][max(runs, key=lambda run: run[1] - run[0])[0]]) - self.frame.step
+            onset = float(times[known][max(runs, key=lambda run: run[1] - run[0])[0]]) - frame.step
         return Finding(
-            entity=self.entity,
+            entity=release.entity,
             kind=kind,
             summary=tell(
-                "release.against_old" if against_old else "release.against_before",
-                name=self.entity.name,
+                "release.against_old" if than is self.sides.old else "release.against_before",
+                name=release.entity.name,
                 noun=f"{noun} ({part})" if part and reading.measure.by_operation else noun,
                 baseline=amount(baseline, reading.unit),
                 now=amount(now, reading.unit),
@@ -379,7 +375,7 @@ class _Contrast:
             now=now,
             unit=reading.unit,
             subject=part or tell("release.subject", metric=reading.measure.name),
-            instances=new[:MAX_INSTANCES] if self.has_control else [],
-            instances_total=len(running) if self.has_control else None,
+            instances=new[:MAX_INSTANCES] if release.has_control else [],
+            instances_total=len(running) if release.has_control else None,
             trend=trend_of(times, shown),
         )

@@ -92,9 +92,7 @@ class Conventions(Settings):
         return rule.signal != "error_ratio" and self.says(name, "spare")
 
     def roles(self, rule: MetricRule) -> MetricLabels:
-        return self.labels.model_copy(
-            update={role: getattr(rule.labels, role) for role in rule.labels.model_fields_set}
-        )
+        return self.labels.but(**{role: getattr(rule.labels, role) for role in rule.labels.model_fields_set})
 
     def guarding(self, metric: str | None) -> MetricLabels:
         """Its roles for a scope. A pattern can select any metric, so a denied name is barred in any rule's label."""
@@ -102,7 +100,7 @@ class Conventions(Settings):
         every += [rule.labels for rule in (*self.own_rules, *self.packed_rules, *self.rules)]
         names = [label for labels in every for label in (*labels.service, *labels.peer, *labels.queue)]
         spaces = [label for labels in every for label in (*labels.namespace, *labels.peer_namespace)]
-        return roles.model_copy(update={"peer": (*roles.peer, *names), "namespace": (*roles.namespace, *spaces)})
+        return roles.but(peer=(*roles.peer, *names), namespace=(*roles.namespace, *spaces))
 
     def roles_for(self, metric: str | None) -> MetricLabels:
         """The roles of the labels on a stored metric, whatever it measures."""
@@ -126,7 +124,7 @@ def load_conventions(settings: MetricsSettings, packs: Library) -> Conventions:
     labels = {role: (*settings.labels.then_usual(role), *more) for role, more in usual.labels}
     packed = tuple(rule for _, pack in packs for rule in pack.metrics)
     own = {"labels": MetricLabels(**labels), "own_rules": settings.rules, "packed_rules": packed, "packs": packs}
-    return usual.model_copy(update=own)
+    return usual.but(**own)
 
 
 @lru_cache(maxsize=4096)

@@ -11,6 +11,8 @@ labels:
   operation:
     [http_route, http.route, route, uri, handler, endpoint_name, operation, span_name, grpc_method, rpc_method, view, path,
      endpoint]
+  # A scan finds other such jobs by what their targets serve.
+  shared_jobs: [apps, applications, services, microservices, targets, static, file_sd, consul, exporters]
 
 # Series of one instance that differ only in these were scraped twice, or by two Prometheus servers. They never add up.
 scrape_labels: [job, service, metrics_path, prometheus, prometheus_replica, __replica__]

@@ -26,18 +26,13 @@ _SILENT = 0.45
 _SILENT_IN_USE, _IN_USE_PER_S = 0.6, 0.1
 
 
-def _span(values: Floats, frame: Frame) -> tuple[float, float] | None:
-    times = frame.times[np.isfinite(values)]
-    return (float(times[0]), float(times[-1])) if len(times) else None
-
-
 def last_seen(readings: Sequence[Reading], frame: Frame) -> dict[Entity, float]:
     """For each entity, the last moment with data. A rate outlives its samples, which is allowed for."""
     last: dict[Entity, float] = {}
     for reading in readings:
         for track in reading.tracks:
-            if span := _span(track.values, frame):
-                seen = span[1] if span[1] == frame.times[-1] else span[1] - reading.smear
+            if len(times := frame.times[np.isfinite(track.values)]):
+                seen = float(times[-1] if times[-1] == frame.times[-1] else times[-1] - reading.smear)
                 last[track.who.entity] = max(seen, last.get(track.who.entity, 0))
     return last
 
@@ -85,16 +80,12 @@ def changes_of(readings: Sequence[Reading], frame: Frame) -> list[Change]:
 
 
 def _deploys(entity: Entity, tracks: dict[str, list[InstanceSeries]], frame: Frame, smear: float) -> list[Change]:
-    lives = []
-    for version, members in tracks.items():
-        spans = [span for track in members if (span := _span(track.values, frame))]
-        lives.append((min(first for first, _ in spans), max(last for _, last in spans), version))
     settling = min(_SETTLING_S, 4 * frame.step)
-    lives = sorted(
-        (first, last, version)
-        for *_, version in lives
-        for first, last in _lives_of(version, tracks[version], lives, frame, settling + smear)
-    )
+    seen = {
+        version: frame.times[np.isfinite([track.values for track in own]).any(axis=0)].tolist()
+        for version, own in tracks.items()
+    }
+    lives = sorted((*life, version) for version in seen for life in _lives_of(version, seen, frame, settling + smear))
     deploys = []
     for index, (first, last, version) in enumerate(lives):
         if first > lives[0][0] + settling:
@@ -114,15 +105,11 @@ def _deploys(entity: Entity, tracks: dict[str, list[InstanceSeries]], frame: Fra
     return deploys
 
 
-def _lives_of(
-    version: str, tracks: list[InstanceSeries], lives: list[tuple[float, float, str]], frame: Frame, slack: float
-) -> list[tuple[float, float]]:
+def _lives_of(version: str, seen: dict[str, list[float]], frame: Frame, slack: float) -> list[tuple[float, float]]:
     """One, or two around a gap in which another version came and went: a rollback."""
-    times = frame.times[np.isfinite([track.values for track in tracks]).any(axis=0)].tolist()
+    times, others = seen[version], [theirs for other, theirs in seen.items() if other != version]
     for left, back in pairwise(times):
-        between = (
-            abs(first - left) <= slack and abs(last - back) <= slack for first, last, other in lives if other != version
-        )
+        between = (abs(theirs[0] - left) <= slack and abs(theirs[-1] - back) <= slack for theirs in others)
         if back - left > 2 * frame.step and any(between):
             return [(times[0], left), (back, times[-1])]
     return [(times[0], times[-1])]
@@ -162,9 +149,10 @@ def checked_in(
     """What was examined and found normal, and what exists but had too little data in the window."""
     judged: dict[Entity, dict[Aspect, bool]] = defaultdict(dict)
     for reading in readings:
-        aspect = MEANINGS[reading.measure.signal].aspect
-        for track in reading.tracks if aspect and not reading.measure.client else ():
-            if aspect and (reading.measure.queues or not track.who.peer):
+        if (aspect := MEANINGS[reading.measure.signal].aspect) is None or reading.measure.client:
+            continue
+        for track in reading.tracks:
+            if reading.measure.queues or not track.who.peer:
                 aspects = judged[track.who.entity]
                 aspects[aspect] = aspects.get(aspect) or can_judge(track.values, frame)
     normal, no_data = [], []

@@ -34,7 +34,7 @@ async def examine(
     )
     labels = await backend.label_names(Selector(), window)
     for role, given in own:
-        if given and not {*given} & {*labels}:
+        if given and role != "shared_jobs" and not {*given} & {*labels}:
             message = f"No series has a label that metrics.labels.{role} names: {', '.join(given)}."
             checks.append(Check(source, "field", "warning", message, "Correct it, unless it is for another source."))
     if not namings(conventions.labels, labels):

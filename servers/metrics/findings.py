@@ -17,7 +17,7 @@ from rootcall.servers.metrics.analysis import Anomaly, running
 from rootcall.servers.metrics.backends.base import Alert
 from rootcall.servers.metrics.instance_series import Reading
 
-_LONGEST_QUOTE = 400
+_LONGEST_QUOTE, LONGEST_LABEL = 400, 100
 # An alert is someone's threshold, crossed: real, but a symptom, and often a noisy one.
 _BY_SEVERITY = {
     **dict.fromkeys(("critical", "page", "error", "high", "disaster"), 0.6),
@@ -70,6 +70,7 @@ def describe(anomaly: Anomaly, frame: Frame, placement: Placement) -> Finding:
         for tracks in (anomaly.affected, anomaly.tracks)
     )
     baseline, now = rounded(episode.baseline), rounded(episode.now)
+    is_counted = anomaly.signal == "other" and reading.measure.form == "plain" and reading.measure.top.counter
     extent = "some" if 0 < len(instances) < total else "all"
     what = _sentence(anomaly, amount(baseline, reading.unit), amount(now, reading.unit))
     return Finding(
@@ -81,8 +82,9 @@ def describe(anomaly: Anomaly, frame: Frame, placement: Placement) -> Finding:
         until=moment_at(round(episode.until)) if episode.until else None,
         baseline=baseline,
         now=now,
-        unit=reading.unit,
+        unit=reading.unit or ("per_s" if is_counted else None),
         subject=reading.measure.name,
+        part=who.part and who.part[:LONGEST_LABEL],
         peer=who.peer,
         instances=instances[:MAX_INSTANCES],
         instances_total=total or None,

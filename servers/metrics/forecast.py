@@ -10,12 +10,13 @@ from rootcall.messages.text import duration
 from rootcall.policy.tool import Answer
 from rootcall.schema.finding import Finding, Scan
 from rootcall.schema.window import Window, moment_at
-from rootcall.servers.kit.changepoint.series import Floats, climb_start, is_climbing, median, trend_of
-from rootcall.servers.kit.significance import rounded
+from rootcall.servers.kit.changepoint.series import Floats, climb_start, is_climbing, median
 from rootcall.servers.kit.sources import fitted
-from rootcall.servers.metrics.checks import LONGEST_LABEL, Checker, Fired, rules_for
+from rootcall.servers.metrics.checks import Checker, Fired, rules_for
 from rootcall.servers.metrics.fetch import Attempts
+from rootcall.servers.metrics.findings import LONGEST_LABEL
 from rootcall.servers.metrics.inventory import take_inventory
+from rootcall.servers.metrics.jobs import with_shared_jobs
 from rootcall.servers.metrics.view import View
 
 HORIZON = timedelta(days=14)
@@ -26,14 +27,15 @@ _NEAR = 0.9
 # Pools and caches grow after every start. Only a disk's growth counts from any level.
 _WARM = 0.3
 _DAY_S = 86_400
+_RISK = 0.4  # its strength: above noise, and no harm yet
 
 
 async def forecast_source(view: View, window: Window) -> Answer[Scan]:
+    view = await with_shared_jobs(view, window)
     inventory, attempts = await take_inventory(view, window), Attempts()
     rules = [rule for rule in rules_for(inventory.names, view.conventions) if rule.check.forecast]
     read = await attempts.each(rules, Checker(view, inventory, attempts).levels)
-    risks = (finding for levels in read for finding in _risks(levels, inventory.grid.times, view))
-    findings = [fitted(finding) for finding in risks if view.shows(finding)]
+    findings = [fitted(finding) for levels in read for finding in _risks(levels) if view.shows(finding)]
     gaps = [f"A check could not be read. {error.message} {error.hint}" for error in attempts.failures[:1]]
     summary = f"{len(findings)} risk(s) in {len(read)} check(s)."
     return Answer(
@@ -41,14 +43,13 @@ async def forecast_source(view: View, window: Window) -> Answer[Scan]:
     )
 
 
-def _risks(levels: Fired, every_time: Floats, view: View) -> Iterator[Finding]:
-    rule, check = levels.rule, levels.rule.check
-    name, cause = view.conventions.packs.cause(check.cause, rule.pack)
-    for entity, series in levels.by_entity(view):
+def _risks(levels: Fired) -> Iterator[Finding]:
+    rule, check, (_, cause) = levels.rule, levels.rule.check, levels.cause
+    for entity, series in levels.by_entity():
         known = np.isfinite(series.values)
         if not known[-3:].any():
             continue
-        times, values = every_time[known], series.values[known]
+        times, values = levels.times[known], series.values[known]
         now = float(values[-1])
         if check.forecast == "days_left":
             left, is_near = now * _DAY_S if now * _DAY_S <= HORIZON.total_seconds() else None, False
@@ -63,20 +64,10 @@ def _risks(levels: Fired, every_time: Floats, view: View) -> Iterator[Finding]:
         says = rule.says(series.labels, now)
         if left is not None and check.forecast == "share":
             says += tell("risk.full_in", length=duration(timedelta(seconds=left), CALL_LANGUAGE.get()))
-        yield Finding(
-            entity=entity,
-            kind=cause.kind,
-            summary=f"{entity.name}: {says}",
-            strength=0.4,
-            now=rounded(now),
-            unit=check.unit,
+        yield levels.finding(entity, series, now, f"{entity.name}: {says}", _RISK).but(
             subject=" ".join([rule.metric, *(value[:LONGEST_LABEL] for _, value in series.key)]),
-            cause=name,
-            mechanism=cause.mechanism(str(rule)),
             standing=True,
             due=None if left is None else moment_at(round(times[-1] + left)),
-            query=levels.query,
-            trend=trend_of(times, values),
         )
 
 

@@ -15,10 +15,6 @@ from rootcall.servers.metrics.series import Labels, Matcher
 _PORT = r":\d+"
 # What meshes and clients write when they do not know.
 _UNKNOWN = frozenset({"", "unknown", "none", "PassthroughCluster", "BlackHoleCluster"})
-# A job of this name scrapes several services, which only their hosts tell apart.
-_GENERIC_JOBS = frozenset(
-    {"apps", "applications", "services", "microservices", "targets", "static", "file_sd", "consul", "exporters"}
-)
 _CLUSTER_NAME = re.compile(r"([^.]+)\.([^.]+)\.svc(\..*)?")
 _ADDRESS = re.compile(r"[\d.]+|.*\.(local|internal|lan)")
 
@@ -84,8 +80,9 @@ def entity_of(
     name = naming.name_in(labels[naming.label])
     if naming.role == "probed":
         kind = "other" if (Address.parse(name) or Address(name)).is_private else "external"
-    elif naming.role == "job" and name in _GENERIC_JOBS and (at := Address.parse(labels.get("instance", ""))):
-        name = str(at) if at.is_ip else without_replica(at.short_host)
+    elif naming.role == "job" and {name, labels[naming.label]} & {*roles.shared_jobs}:
+        at = Address.parse(labels.get("instance", ""))
+        name = name if at is None else str(at) if at.is_ip else without_replica(at.short_host)
     kind = kind or by_role.get(naming.role, "service")
     return Entity(
         name=name,
@@ -106,10 +103,8 @@ def peer_of(address: str, caller: Entity, namespace: str | None, kind: EntityKin
         name, namespace = inside[1], inside[2]
     elif "." in name:
         kind = kind or ("other" if _ADDRESS.fullmatch(name) else "external")
-        return caller.model_copy(update={"name": name, "kind": kind, "namespace": None})
-    return caller.model_copy(
-        update={"name": name, "kind": kind or "service", "namespace": namespace or caller.namespace}
-    )
+        return caller.but(name=name, kind=kind, namespace=None)
+    return caller.but(name=name, kind=kind or "service", namespace=namespace or caller.namespace)
 
 
 def scope_matchers(scope: Scope, roles: MetricLabels, present: Collection[str], queues: bool = False) -> list[Matcher]:

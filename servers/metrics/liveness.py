@@ -39,30 +39,30 @@ def _as_watched(track: InstanceSeries, found: Discovered) -> InstanceSeries:
 def explained(findings: Sequence[Finding], found: Discovered, packs: Library) -> Iterator[Finding]:
     hanging = {finding.entity.name for finding in findings if finding.cause == "unresponsive"}
     watched = {entity.name for entity in found.exporters.values() if entity}
-    # When everything on a host goes at once, it is not the exporters that went.
     down = {finding.entity.name for finding in findings if (finding.kind, finding.subject) == ("instance_down", "up")}
-    lost_hosts = {
-        host
-        for component in found.components
-        if component.entity.kind == "node"
-        for host in component.hosts
-        if len(tenants := {other.entity.name for other in found.components if host in other.hosts}) > 1
-        and tenants <= down
-    }
+    unwatched = watched - _on_lost_hosts(down, found)
     for finding in findings:
-        name = finding.entity.name
+        name, metric = finding.entity.name, finding.subject or ""
         if finding.kind != "instance_down" or finding.mechanism:
             yield finding
-        elif finding.subject == "probe_success":
-            yield _with_cause(finding, "port_closed" if _is_of_a_port(finding) else "probe_fails", "probes", packs)
-        elif finding.subject == "up" and name in hanging:
+        elif metric == "probe_success":
+            key = "port_closed" if _is_of_a_port(finding) else "probe_fails"
+            yield _with_cause(finding, key, "probes", packs).but(seen_by="probe")
+        elif metric == "up" and name in hanging:
             continue
-        elif finding.subject == "up" and name in watched and not _runs_on(name, lost_hosts, found):
-            unwatched = _with_cause(finding, "unwatched", "prometheus", packs)
-            summary = tell("metrics.unwatched", name=name)
-            yield unwatched.model_copy(update={"summary": summary, "standing": True, "strength": _UNWATCHED})
+        elif metric == "up" and name in unwatched:
+            risk = finding.but(summary=tell("metrics.unwatched", name=name), standing=True, strength=_UNWATCHED)
+            yield _with_cause(risk, "unwatched", "prometheus", packs)
         else:
+            finding = finding.but(seen_by="exporter") if metric.endswith("_up") else finding
             yield _with_cause(finding, "down", found.technology_of(finding.entity), packs)
+
+
+def _on_lost_hosts(down: set[str], found: Discovered) -> set[str]:
+    """When everything on a host goes at once, it is not the exporters that went."""
+    machines = {host for component in found.components if component.entity.kind == "node" for host in component.hosts}
+    tenants = ({known.entity.name for known in found.components if host in known.hosts} for host in machines)
+    return {name for names in tenants if len(names) > 1 and names <= down for name in names}
 
 
 def _is_of_a_port(finding: Finding) -> bool:
@@ -71,14 +71,10 @@ def _is_of_a_port(finding: Finding) -> bool:
     return bool(address and address.is_private and address.port not in _WEB_PORTS)
 
 
-def _runs_on(name: str, hosts: set[str], found: Discovered) -> bool:
-    return any(known.entity.name == name and hosts.intersection(known.hosts) for known in found.components)
-
-
 def _with_cause(finding: Finding, key: str, technology: str | None, packs: Library) -> Finding:
     name, cause = packs.cause(key, technology)
     mechanism = cause.mechanism(f"{technology or 'prometheus'}/metrics/{finding.subject}")
-    return finding.model_copy(update={"kind": cause.kind, "cause": name, "mechanism": mechanism})
+    return finding.but(kind=cause.kind, cause=name, mechanism=mechanism)
 
 
 def restarts_in(readings: Sequence[Reading]) -> list[Change]:

@@ -14,6 +14,7 @@ from rootcall.servers.metrics.contrast import HANDLES, Rollout, contrast
 from rootcall.servers.metrics.conventions import Conventions
 from rootcall.servers.metrics.fetch import Attempts, read_metrics
 from rootcall.servers.metrics.inventory import Inventory, take_inventory
+from rootcall.servers.metrics.jobs import with_shared_jobs
 from rootcall.servers.metrics.measures import Measure, Term
 from rootcall.servers.metrics.series import Matcher, Selector
 from rootcall.servers.metrics.view import View
@@ -22,6 +23,7 @@ _READ = ("latency", "error_ratio", "traffic", "cpu_usage", "memory_usage", "rest
 
 
 async def compare_source(view: View, window: Window, rollout: Rollout, redact: Redact) -> Answer[Scan]:
+    view = await with_shared_jobs(view, window)
     inventory = await take_inventory(view, window)
     inventory = replace(inventory, measures=list(_measures(inventory, view.conventions)), days=[])
     collector = Collector(view, inventory)
@@ -46,7 +48,7 @@ async def compare_source(view: View, window: Window, rollout: Rollout, redact: R
 def _measures(inventory: Inventory, conventions: Conventions) -> Iterator[Measure]:
     for measure in (measure for measure in inventory.measures if measure.signal in _READ):
         if measure.signal in ("latency", "error_ratio") and not measure.client:
-            roles = measure.roles.model_copy(update={"part": measure.roles.operation})
+            roles = measure.roles.but(part=measure.roles.operation)
             measure = replace(measure, roles=roles, by_operation=True)
         yield measure
         if measure.form == "failed" and not measure.client:

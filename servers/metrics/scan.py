@@ -28,6 +28,7 @@ from rootcall.servers.metrics.fetch import Attempts, read_metrics, some
 from rootcall.servers.metrics.findings import alert_findings, describe, placement_of
 from rootcall.servers.metrics.instance_series import Reading
 from rootcall.servers.metrics.inventory import Inventory, take_inventory
+from rootcall.servers.metrics.jobs import with_shared_jobs
 from rootcall.servers.metrics.liveness import explained, restarts_in, without_exporters
 from rootcall.servers.metrics.relations import find_anomalies, strongest
 from rootcall.servers.metrics.series import Matcher
@@ -39,6 +40,7 @@ MAX_FINDINGS = 200
 
 
 async def scan_source(view: View, window: Window, redact: Redact) -> Answer[Scan]:
+    view = await with_shared_jobs(view, window)
     backend, inventory, attempts = view.backend, await take_inventory(view, window), Attempts()
     collector, grid = Collector(view, inventory), inventory.grid
     # Checks go first, so that they are done even if the store then gives way.
@@ -64,7 +66,7 @@ async def scan_source(view: View, window: Window, redact: Redact) -> Answer[Scan
         findings = fired + [
             view.cited(finding, breach.query, grid.window, redact)
             for breach in breached
-            for finding in findings_of(breach, frame, data_from, view)
+            for finding in findings_of(breach, frame, data_from)
         ]
         shifts, steady = examine_shifts(counters, readings, frame, view)
         anomalies = find_anomalies(readings, frame, view.conventions)

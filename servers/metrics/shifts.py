@@ -12,6 +12,7 @@ from rootcall.schema.entity import Entity
 from rootcall.schema.finding import Checked, Finding
 from rootcall.schema.window import moment_at
 from rootcall.servers.kit.changepoint.series import FEW, Frame, finite, median, runs_of, trend_of
+from rootcall.servers.kit.grouping import batched
 from rootcall.servers.kit.significance import ramp, rounded
 from rootcall.servers.metrics.fetch import Attempts
 from rootcall.servers.metrics.findings import amount
@@ -46,11 +47,7 @@ async def read_counters(view: View, inventory: Inventory, attempts: Attempts) ->
         return []
     backend, is_noise = view.backend, view.conventions.is_noise
     names = [name for name in sorted(inventory.names) if not is_noise(name) and not name.endswith("_bucket")]
-    batches: list[list[str]] = [[]]
-    for name in names if len(names) >= _MANY else ():
-        if sum(map(len, batches[-1])) + 3 * len(batches[-1]) > _NAME_CHARS:
-            batches.append([])
-        batches[-1].append(name)
+    batches = batched(names, lambda name: len(name) + len("%7C"), _NAME_CHARS) if len(names) >= _MANY else []
     grid, room = inventory.grid, [_SERIES_IN_ALL]
 
     async def read(batch: list[str]) -> list[Series]:
@@ -62,7 +59,7 @@ async def read_counters(view: View, inventory: Inventory, attempts: Attempts) ->
         selector = await view.confined(Selector.one_of(small), grid.window)
         return (await backend.query(f"last_over_time({selector}[{duration_text(grid.step)}])", grid)).series
 
-    read_batches = await attempts.each(filter(None, batches[:_MOST_REQUESTS]), read)
+    read_batches = await attempts.each(batches[:_MOST_REQUESTS], read)
     return [series for batch in read_batches for series in batch]
 
 
@@ -90,7 +87,7 @@ def examine_shifts(
         if len({moved.name for moved in own}) < _MANY:
             continue
         if finding := _shift(entity, own, frame):
-            findings.append(finding.model_copy(update={"strength": _BESIDE_REQUESTS}) if served else finding)
+            findings.append(finding.but(strength=_BESIDE_REQUESTS) if served else finding)
         else:
             steady.append(Checked(entity=entity, aspects=["counters"]))
     return findings, steady

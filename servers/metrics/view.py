@@ -48,7 +48,7 @@ class View:
     def cited(self, finding: Finding, query: str, window: Window, redact: Redact) -> Finding:
         # A secret in a label is no longer recognised as one once it is URL-encoded.
         link = self.backend.link(query, window) if redact(query) == query else None
-        return finding.model_copy(update={"query": query, "link": link})
+        return finding.but(query=query, link=link)
 
 
 def limits_services(scope: Scope) -> bool:

@@ -274,3 +274,52 @@ async def test_a_caller_that_runs_out_later_stays_a_witness(tmp_path):
     report = await report_on(tmp_path, {"metrics/all.om": WEB, "logs/web.log": lines})
     assert report.confidence < 0.75
     assert "stock" in [suspect.entity for suspect in report.suspects if suspect.score > 0.5]
+
+
+@pytest.mark.parametrize(
+    ("kind", "verdict"),
+    [("restart", "healthy"), ("Rolling restart", "healthy"), ("重启", "healthy"), ("audit", "cause_found")],
+)
+async def test_the_failures_of_a_restart_that_the_cmdb_records_are_no_fault(tmp_path, kind, verdict):
+    gap = between("ERROR connect to stock:8000 failed: connection refused", small.ONSET, small.ONSET + 12, every=1)
+    files = {"metrics/all.om": requests("web") + requests("stock"), "logs/web.log": mixed(log("INFO ok"), gap * 3)}
+    files["cmdb/changes.csv"] = f"time,service,kind,summary\n{small.iso(small.ONSET)},stock,{kind},planned\n"
+    assert (await investigated(small.recording(tmp_path, files, "Is anything wrong?"))).report.verdict == verdict
+
+
+def one_job(targets, failing):
+    """Each target is an address and its routes."""
+    text = ""
+    for address, routes in targets.items():
+        text += gauge(f'up{{job="shop",instance="{address}"}}', 1)
+        for route in routes.split() or [""]:
+            series = f'http_requests_total{{job="shop",instance="{address}",route="{route}",code="%d"}}'
+            text += small.counter(series % 200, 10) + small.counter(series % 500, 0, 5 * (address == failing))
+    return text
+
+
+NO_ROUTES = {"stock:80": "", "orders:80": "", "mail:80": ""}
+
+
+@pytest.mark.parametrize(
+    ("targets", "more", "expected"),
+    [
+        ({"stock-1:80": "/health /levels", "stock-2:80": "/health /levels", "orders:80": "/health /pay"}, "", "stock"),
+        (NO_ROUTES, "", "stock"),
+        ({"stock:81": "", "orders:82": ""}, "", "stock"),
+        ({"tiger:80": "/health /pay/1", "lion:80": "/health /pay/2", "puma:80": "/health"}, "", "shop"),
+        (NO_ROUTES, gauge('up{job="node",instance="mail:9100"}', 1), "shop"),
+        ({"blue:80": "", "green:80": ""}, "", "shop"),
+        ({"shop-eu:80": "", "shop-us:80": "", "shop-asia:80": ""}, "", "shop"),
+        ({"10.0.0.1:81": "/levels", "10.0.0.2:82": "/pay"}, "", "shop"),
+    ],
+)
+async def test_a_job_is_several_services_only_if_its_targets_are_no_replicas(tmp_path, targets, more, expected):
+    files = {"metrics/all.om": one_job(targets, failing=next(iter(targets))) + more}
+    assert (await blamed(tmp_path, files))[0] == expected
+
+
+async def test_a_job_can_be_declared_to_be_several_services(tmp_path):
+    files = {"metrics/all.om": one_job({"stock:80": "", "orders:80": ""}, failing="stock:80")}
+    outcome = await investigated(small.recording(tmp_path, files), metrics={"labels": {"shared_jobs": ["shop"]}})
+    assert outcome.report.suspects[0].entity == "stock"

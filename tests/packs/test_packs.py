@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from rootcall.host.causes import own_causes
 from rootcall.packs.loading import BUILT_IN, load_packs, read_pack
 from rootcall.schema.config.root import Config
 from rootcall.schema.errors import FileError
@@ -71,3 +72,21 @@ def test_the_command_lists_what_was_run_for_real_and_not_what_a_user_changed(tmp
     assert sum(pack["run_for_real"] for name, pack in shipped.items() if name != "general") >= 12
     assert (checks(shipped)["maxmemory"], checks(changed)["maxmemory"]) == (True, False)
     assert checks(shipped).keys() - checks(changed).keys() == {"busy"}
+
+
+def test_the_arbiter_names_no_technology():
+    """Not a pack, a metric or part of one, or a cause that only one technology has."""
+    products = [pack for name, pack in PACKS.items() if name != "general"]
+    expressions = [check.expr for pack in PACKS.values() for check in pack.checks.values()]
+    expressions += [rule.metric for pack in PACKS.values() for rule in pack.metrics]
+    metrics = {word for text in expressions for word in re.findall(r"[a-z]+(?:_[a-z0-9]+)+", text)}
+    causes = {key for pack in products for key in pack.causes} - {*PACKS["general"].causes, *own_causes()}
+    # Without those that are ordinary words too.
+    names = {*PACKS, *(name for pack in products for name in pack.names)} - {"general", "go", "probes", "named"}
+    prefixes = tuple(prefix for pack in products if pack.kind != "node" for prefix in pack.prefixes)
+    for path in (ROOT / "host/arbiter").glob("*.py"):
+        text = path.read_text()
+        assert sorted({*re.findall(r"[a-z0-9_]+", text.lower())} & (names | metrics)) == [], path.name
+        for literal in re.findall(r'"([a-z_]+)"', text):
+            is_suffix = literal.startswith("_") and any(metric.endswith(literal) for metric in metrics)
+            assert not (literal in causes or literal.startswith(prefixes) or is_suffix), (path.name, literal)
