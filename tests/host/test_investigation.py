@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from rootcall.cli.simulation.scenario import demo_scenario
-from support.incidents import investigated, simulated
+from support.incidents import BRIEF, investigated, investigated_again, simulated
 from support.mcp import serve
 from support.processes import free_port
 
@@ -22,7 +22,7 @@ def a_failed_line(folder):
 
 
 async def test_the_report_tells_the_whole_story(shop):
-    outcome = await investigated(shop)
+    outcome = await investigated_again(shop)
     report, first = outcome.report, outcome.report.suspects[0]
     assert (report.verdict, first.entity, first.cause) == ("cause_found", "payment-callback", "bad_deploy")
     assert (first.category, first.namespace, first.owner) == ("application", "shop", "team-payments")
@@ -46,7 +46,7 @@ async def test_a_chinese_question_gets_a_chinese_report_in_the_configured_zone(s
 
 
 async def test_halving_the_size_limit_changes_no_verdict(shop):
-    full = (await investigated(shop)).report
+    full = (await investigated_again(shop)).report
     for size in (8_000, 4_000):
         small = (await investigated(shop, policy={"limits": {"max_result_chars": size}})).report
         assert (small.verdict, small.confidence) == (full.verdict, full.confidence)
@@ -56,7 +56,7 @@ async def test_halving_the_size_limit_changes_no_verdict(shop):
 
 
 async def test_a_source_that_is_down_is_a_blind_spot_and_lowers_confidence(shop):
-    whole = (await investigated(shop)).report
+    whole = (await investigated_again(shop)).report
     report = (await investigated(shop, servers={"logs": down()})).report
     assert report.suspects[0].entity == "payment-callback"
     assert [(spot.source, spot.kind) for spot in report.blind_spots if spot.configured] == [("logs", "down")]
@@ -64,8 +64,8 @@ async def test_a_source_that_is_down_is_a_blind_spot_and_lowers_confidence(shop)
 
 
 async def test_a_blind_spot_never_yields_healthy(tmp_path):
-    folder = simulated(tmp_path, [])
-    assert (await investigated(folder)).report.verdict == "healthy"
+    folder = simulated(tmp_path, [], **BRIEF)
+    assert (await investigated_again(folder)).report.verdict == "healthy"
     assert (await investigated(folder, servers={"traces": down()})).report.verdict == "inconclusive"
     assert (await investigated(folder, start="2020-01-01", end="2020-01-02")).report.verdict == "inconclusive"
     assert (await investigated(folder, investigation={"max_tool_calls": 2})).report.verdict == "inconclusive"
@@ -82,14 +82,14 @@ async def test_it_starts_from_one_request(shop, by):
     line = a_failed_line(shop)
     order = line["message"].split()[4]
     question = f"Why did {line['trace.id']} fail?" if by == "trace id" else f"订单 {order} 为什么失败"
-    report = (await investigated(shop, question)).report
+    report = (await investigated_again(shop, question)).report
     fetched = [step.arguments for step in report.steps if step.agent == "planner" and step.tool == "get_trace"]
     assert fetched == [{"trace_id": line["trace.id"]}]
     assert report.suspects[0].entity == "payment-callback"
 
 
 async def test_a_request_that_is_nowhere_is_said_to_be_missing(shop):
-    report = (await investigated(shop, "What happened to order ORD-00000001?")).report
+    report = (await investigated_again(shop, "What happened to order ORD-00000001?")).report
     assert any("ORD-00000001" in note and "not found" in note for note in report.notes)
 
 
@@ -100,12 +100,12 @@ async def test_it_asks_which_of_two_namesakes_is_meant(shop, tmp_path):
     assert (report.verdict, report.suspects) == ("inconclusive", [])
     assert "shop/payment-callback" in report.clarification
     assert "staging/payment-callback" in report.clarification
-    report = (await investigated(folder, "Why does payment-callback fail in shop?")).report
+    report = (await investigated_again(folder, "Why does payment-callback fail in shop?", like=shop)).report
     assert (report.clarification, report.suspects[0].namespace) == (None, "shop")
 
 
 async def test_a_secret_in_the_question_is_not_stored(shop):
-    outcome = await investigated(shop, "Logins fail with password=hunter2-Xy9, why?")
+    outcome = await investigated_again(shop, "Logins fail with password=hunter2-Xy9, why?")
     assert "hunter2" not in outcome.model_dump_json()
 
 

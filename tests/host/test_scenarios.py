@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from rootcall.cli.simulation.scenario import demo_scenario
-from support.incidents import investigated, simulated
+from support.incidents import BRIEF, investigated, simulated
 
 START = demo_scenario().start
 THROWS = "java.lang.IllegalStateException: no rate for region"
@@ -80,7 +80,7 @@ def from_minute_two(faults):
 
 @pytest.mark.parametrize(("faults", "changes", "entity", "cause"), SCENARIOS.values(), ids=SCENARIOS)
 async def test_the_origin_is_named_with_its_cause(tmp_path, faults, changes, entity, cause):
-    report = (await investigated(simulated(tmp_path, from_minute_two(faults), changes))).report
+    report = (await investigated(simulated(tmp_path, from_minute_two(faults), changes, **BRIEF))).report
     assert (report.verdict, report.suspects[0].entity, report.suspects[0].cause) == ("cause_found", entity, cause)
     assert report.suspects[0].evidence_for
     assert report.suspects[0].would_settle
@@ -89,7 +89,7 @@ async def test_the_origin_is_named_with_its_cause(tmp_path, faults, changes, ent
 
 async def test_two_faults_at_once_are_both_named(tmp_path):
     faults = [{"target": "inventory", "cpu": 0.99, "extra_ms": 200}, {"target": "orders", "exception": THROWS}]
-    report = (await investigated(simulated(tmp_path, from_minute_two(faults)))).report
+    report = (await investigated(simulated(tmp_path, from_minute_two(faults), **BRIEF))).report
     first, second = report.suspects[:2]
     assert {(first.entity, first.cause), (second.entity, second.cause)} == {
         ("inventory", "cpu_saturation"),
@@ -101,7 +101,7 @@ async def test_two_faults_at_once_are_both_named(tmp_path):
 
 
 async def test_a_harmless_deploy_in_a_healthy_system_is_listed_and_not_blamed(tmp_path):
-    report = (await investigated(simulated(tmp_path, [], INNOCENT))).report
+    report = (await investigated(simulated(tmp_path, [], INNOCENT, **BRIEF))).report
     assert (report.verdict, report.suspects) == ("healthy", [])
     assert "new logo" in report.changes[0].text
 
@@ -114,9 +114,8 @@ async def test_the_onset_comes_from_the_data_when_the_window_is_vague(tmp_path):
 
 
 async def test_a_victim_lists_the_dependency_that_explains_it(tmp_path):
-    report = (
-        await investigated(simulated(tmp_path, from_minute_two([{"target": "stock-db", "extra_ms": 300}])))
-    ).report
+    folder = simulated(tmp_path, from_minute_two([{"target": "stock-db", "extra_ms": 300}]), **BRIEF)
+    report = (await investigated(folder)).report
     assert {"gateway", "checkout", "inventory"} <= set(report.affected)
     assert "stock-db" in report.chain[0].text
     assert report.chain[-1].text.startswith("gateway")

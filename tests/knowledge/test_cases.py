@@ -6,7 +6,7 @@ from cyclopts import App
 from rootcall.cli.commands import cases
 from rootcall.schema.errors import RootcallError
 from support.documents import found
-from support.incidents import investigated, simulated
+from support.incidents import investigated, investigated_again, simulated
 from support.mcp import serve
 
 
@@ -34,7 +34,7 @@ def command(tmp_path, capsys):
 
 
 async def test_a_confirmed_case_is_recalled_by_similar_incidents_only(shop, settings, command, tmp_path):
-    first = (await investigated(shop, runbooks=settings)).report
+    first = (await investigated_again(shop, runbooks=settings)).report
     assert f"{first.id}  candidate" in command()
     async with serve("runbooks", runbooks=settings) as server:
         assert await found(server, "payment-callback bad deploy") == []
@@ -50,9 +50,9 @@ async def test_a_confirmed_case_is_recalled_by_similar_incidents_only(shop, sett
 
 
 async def test_a_correction_is_a_hint_and_never_moves_the_verdict(shop, settings, command):
-    first = (await investigated(shop, runbooks=settings)).report
+    first = (await investigated_again(shop, runbooks=settings)).report
     command("correct", first.id, "--entity", "coupons-db", "--cause", "schema_migration")
-    second = (await investigated(shop, runbooks=settings)).report
+    second = (await investigated_again(shop, runbooks=settings)).report
     assert "schema migration in coupons-db" in second.hints[0]
     ranking = [[(each.entity, each.cause, each.score) for each in report.suspects] for report in (first, second)]
     assert (ranking[0], first.confidence) == (ranking[1], second.confidence)
@@ -82,6 +82,6 @@ async def test_a_correction_is_a_hint_and_never_moves_the_verdict(shop, settings
 
 async def test_a_folder_that_cannot_be_written_does_not_lose_the_report(shop, tmp_path):
     (tmp_path / "file").touch()
-    report = (await investigated(shop, runbooks={"cases": {"path": tmp_path / "file" / "cases"}})).report
+    report = (await investigated_again(shop, runbooks={"cases": {"path": tmp_path / "file" / "cases"}})).report
     assert report.verdict == "cause_found"
     assert any("was not kept" in note for note in report.notes)

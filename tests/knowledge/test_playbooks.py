@@ -12,12 +12,12 @@ from rootcall.report.audit import check_outcome
 from rootcall.schema.config.root import Config
 from rootcall.schema.playbook import SERVER_OF
 from rootcall.schema.servers import SERVERS
-from support.incidents import investigated, simulated
+from support.incidents import BRIEF, investigated, investigated_again, simulated
 
 
 @pytest.fixture(scope="module")
 def calm(tmp_path_factory):
-    return simulated(tmp_path_factory.mktemp("calm"), [])
+    return simulated(tmp_path_factory.mktemp("calm"), [], **BRIEF)
 
 
 @pytest.fixture
@@ -52,14 +52,14 @@ def advice(outcome):
 
 
 async def test_api_latency(tmp_path, facts):
-    folder = simulated(tmp_path / "case", [{"target": "stock-db", "extra_ms": 300, "minute": 2}])
+    folder = simulated(tmp_path / "case", [{"target": "stock-db", "extra_ms": 300, "minute": 2}], **BRIEF)
     outcome = await investigated(folder, probes=facts(slow_queries=4))
     assert results(outcome, "api-errors") == ["holds", "holds"]
     assert "slow queries before adding instances" in advice(outcome)
 
 
 async def test_third_party(tmp_path, facts):
-    folder = simulated(tmp_path / "case", [{"target": "api.bank.example", "extra_ms": 900, "minute": 2}])
+    folder = simulated(tmp_path / "case", [{"target": "api.bank.example", "extra_ms": 900, "minute": 2}], **BRIEF)
     outcome = await investigated(folder, probes=facts(missing_callbacks=7, stuck_state=0))
     assert results(outcome, "third-party") == ["holds", "fails", "fails"]
     assert "Ask the provider" in advice(outcome)
@@ -68,7 +68,7 @@ async def test_third_party(tmp_path, facts):
 
 async def test_config_change(tmp_path, facts):
     flag = {"service": "inventory", "minute": 1.9, "kind": "flag", "summary": "Turned on exact counts"}
-    folder = simulated(tmp_path / "case", [{"target": "inventory", "extra_ms": 200, "minute": 2}], [flag])
+    folder = simulated(tmp_path / "case", [{"target": "inventory", "extra_ms": 200, "minute": 2}], [flag], **BRIEF)
     outcome = await investigated(folder, probes=facts(rule_hits=120))
     assert results(outcome, "config-or-rule") == ["holds", "holds", "fails"]
     assert outcome.report.playbooks[0].checks[1].value == 120
@@ -83,25 +83,27 @@ async def test_dead_letters_after_a_deploy(tmp_path, facts):
 
 
 async def test_inconsistent_state_is_not_healthy_though_telemetry_is(calm, facts):
-    outcome = await investigated(calm, "订单和支付状态不一致", probes=facts(stuck_state=9, dead_letters=0))
+    outcome = await investigated_again(calm, "订单和支付状态不一致", probes=facts(stuck_state=9, dead_letters=0))
     assert results(outcome, "inconsistent-state") == ["holds", "fails", "fails"]
     assert outcome.report.verdict == "inconclusive"
     assert "卡住记录的清单" in advice(outcome)
 
 
 async def test_reconciliation_gap(calm, facts):
-    outcome = await investigated(calm, "LedgerGapHigh is firing", probes=facts(reconciliation_gap=3, queue_depth=800))
+    outcome = await investigated_again(
+        calm, "LedgerGapHigh is firing", probes=facts(reconciliation_gap=3, queue_depth=800)
+    )
     assert results(outcome, "reconciliation") == ["holds", "holds", "fails"]
     assert "Part of the gap may be delay" in advice(outcome)
 
 
 async def test_a_playbook_whose_precondition_fails_does_not_apply(calm, facts):
-    report = (await investigated(calm, "Is reconciliation broken?", probes=facts(reconciliation_gap=0))).report
+    report = (await investigated_again(calm, "Is reconciliation broken?", probes=facts(reconciliation_gap=0))).report
     assert (report.verdict, report.playbooks) == ("healthy", [])
 
 
 async def test_a_service_name_is_not_a_symptom_and_no_playbook_costs_one_call(calm):
-    report = (await investigated(calm, "Is payment-callback all right?")).report
+    report = (await investigated_again(calm, "Is payment-callback all right?")).report
     assert [step.tool for step in report.steps if step.agent == "knowledge"] == ["list_playbooks"]
 
 
@@ -131,14 +133,15 @@ playbook:
         "broken": {"description": "Wrong.", "sql": "SELECT * FROM nowhere"},
         "cut": {"description": "Long.", "sql": "SELECT tag FROM facts", "max_rows": 1},
     }
-    outcome = await investigated(folder, "LedgerGapHigh on orders", probes=probes)
+    outcome = await investigated_again(folder, "LedgerGapHigh on orders", like=calm, probes=probes)
     assert [run.title for run in outcome.report.playbooks] == ["Our ledger"]
     assert results(outcome, "recording/") == ["holds", "fails", "unknown", "unknown", "fails"]
     assert "Call finance." in advice(outcome)
     assert "All is well" not in advice(outcome)
     call = next(step.arguments for step in outcome.report.steps if step.arguments.get("name") == "above")
     assert (json.loads(call["parameters"]), "start" in call) == ({"least": "10"}, True)
-    assert (await investigated(folder, "LedgerGapHigh on gateway", probes=probes)).report.playbooks == []
+    elsewhere = await investigated_again(folder, "LedgerGapHigh on gateway", like=calm, probes=probes)
+    assert elsewhere.report.playbooks == []
 
 
 def test_every_tool_that_a_playbook_may_call_exists_and_only_reads():

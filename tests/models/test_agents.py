@@ -25,7 +25,7 @@ from rootcall.schema.report import Report
 from rootcall.schema.servers import SERVERS
 from rootcall.servers.kit.assembly import assemble
 from rootcall.servers.kit.toolset import Toolset
-from support.incidents import simulated
+from support.incidents import scanned_once, simulated
 from support.models import INPUT_TOKENS, KEY, PROVIDERS, Say, scripted_model
 from support.processes import rootcall
 from support.scripted import Response
@@ -147,7 +147,8 @@ def servers_of(folder):
 async def events_of(folder, model=None, question=None, **servers):
     config = config_of(recording=folder, model=model)
     async with McpClient(servers_of(folder) | servers) as mcp_client:
-        return [event async for event in investigate(build_request(config, question), mcp_client, config)]
+        with scanned_once(folder):
+            return [event async for event in investigate(build_request(config, question), mcp_client, config)]
 
 
 async def run(folder, script, provider="openai", question=None, **settings):

@@ -163,7 +163,8 @@ async def test_a_slow_model_is_given_up_on(provider):
         done.set()
 
 
-async def test_a_model_that_is_down(provider):
+async def test_a_model_that_is_down(provider, monkeypatch):
+    monkeypatch.setattr(f"{provider}._base_client.INITIAL_RETRY_DELAY", 0)
     settings = {"provider": provider, "name": "m", "url": f"http://127.0.0.1:{free_port()}", "api_key": KEY}
     with pytest.raises(errors.DownError):
         await said(model_for(config_of(model=settings), "chat"))
