@@ -387,10 +387,10 @@ logs.flow.missing: '"{second}" is missing {counts}, though {caller} still goes t
 traces.status: ' with HTTP {status}'
 traces.calls_failed: Calls from {name} to {peer} ({place}) failed{status}
 traces.began: Failures began in {name} at {place}{status}
-traces.errors: '{what} in {now.hits} of {now.total} requests, against {usual.hits} of {usual.total} before.'
+traces.errors: '{what} in {now.hits} of {now.total} requests, against {usual.hits} of {usual.total} at other times.'
 traces.errors.new: '{what} in at least {count} request(s); none was found before.'
 traces.errors.uncompared: '{what} in at least {count} request(s); there is no earlier request to compare with.'
-traces.failed: '{name} failed {operation} in {now.hits} of {now.total} requests, against {usual.hits} of {usual.total} before.'
+traces.failed: '{name} failed {operation} in {now.hits} of {now.total} requests, against {usual.hits} of {usual.total} at other times.'
 traces.slow: '{what} {slow} in {now.hits} of {now.total} requests, against a usual {usual}.'
 traces.latency_up: '{name} answered {operation} in'
 traces.own_time_up: The own time of {name} in {operation} was
@@ -400,7 +400,7 @@ traces.mostly: '{operation} (mostly in {span})'
 traces.serial_calls: '{name} calls {peer} {many:.0f} times for one {operation}, against a usual {usual:.0f}; each takes {now} ({before} before), {total} in all.'
 traces.hub.even: Time is lost on {delayed} of the {measured} measured edges of {name}, typically {lost} a call, and evenly, as on a slow network path.
 traces.hub.uneven: Time is lost on {delayed} of the {measured} measured edges of {name}, typically {lost} a call, and unevenly, as with queueing, a CPU quota or packet loss.
-traces.flow: In {name}, {now.hits} of {now.total} requests for {operation} {what}, against {usual.hits} of {usual.total} before.
+traces.flow: In {name}, {now.hits} of {now.total} requests for {operation} {what}, against {usual.hits} of {usual.total} at other times.
 traces.flow.new: take a new step, {step}
 traces.flow.skip: skip {step}
 traces.flow.skip_and_end: skip {step} and end with {last}

@@ -387,10 +387,10 @@ logs.flow.missing: '{caller} 照常经过 "{first}"，但 "{second}" 没有出�
 traces.status: （HTTP {status}）
 traces.calls_failed: '{name} 调用 {peer}（{place}）失败{status}'
 traces.began: 失败始于 {name} 的 {place}{status}
-traces.errors: '{what}：{now.total} 个请求中有 {now.hits} 个如此，之前 {usual.total} 个中有 {usual.hits} 个。'
+traces.errors: '{what}：{now.total} 个请求中有 {now.hits} 个如此，其他时段 {usual.total} 个中有 {usual.hits} 个。'
 traces.errors.new: '{what}：至少 {count} 个请求如此，之前未曾发现。'
 traces.errors.uncompared: '{what}：至少 {count} 个请求如此，没有更早的请求可供对比。'
-traces.failed: '{name} 处理 {operation} 失败：{now.total} 个请求中有 {now.hits} 个如此，之前 {usual.total} 个中有 {usual.hits} 个。'
+traces.failed: '{name} 处理 {operation} 失败：{now.total} 个请求中有 {now.hits} 个如此，其他时段 {usual.total} 个中有 {usual.hits} 个。'
 traces.slow: '{what} {slow}，平时为 {usual}；{now.total} 个请求中有 {now.hits} 个如此。'
 traces.latency_up: '{name} 处理 {operation} 耗时'
 traces.own_time_up: '{name} 在 {operation} 中的自身耗时为'
@@ -400,7 +400,7 @@ traces.mostly: '{operation}（主要在 {span}）'
 traces.serial_calls: '{name} 每处理一次 {operation} 要调用 {peer} {many:.0f} 次，平时为 {usual:.0f} 次；每次耗时 {now}（之前 {before}），共 {total}。'
 traces.hub.even: '{name} 的 {measured} 条已测调用关系中有 {delayed} 条存在途中耗时，每次调用通常 {lost}，且分布均匀，像是网络路径慢。'
 traces.hub.uneven: '{name} 的 {measured} 条已测调用关系中有 {delayed} 条存在途中耗时，每次调用通常 {lost}，且分布不均，像是排队、CPU 配额或丢包。'
-traces.flow: '{name} 的 {now.total} 个 {operation} 请求中有 {now.hits} 个{what}，之前 {usual.total} 个中有 {usual.hits} 个。'
+traces.flow: '{name} 的 {now.total} 个 {operation} 请求中有 {now.hits} 个{what}，其他时段 {usual.total} 个中有 {usual.hits} 个。'
 traces.flow.new: 多出新步骤 {step}
 traces.flow.skip: 跳过了 {step}
 traces.flow.skip_and_end: 跳过了 {step} 并止于 {last}

@@ -8,7 +8,7 @@ from statistics import median
 from rootcall.messages import tell
 from rootcall.schema.finding import Aspect, FindingKind
 from rootcall.schema.names import Address
-from rootcall.servers.kit.changepoint.requests import BUDGET, OUTAGE, Rise, Tally, find_burst, first_inside
+from rootcall.servers.kit.changepoint.requests import BUDGET, FEWEST, OUTAGE, Rise, Tally, find_rise, first_inside
 from rootcall.servers.kit.failures import FailureReader
 from rootcall.servers.kit.grouping import group_by
 from rootcall.servers.kit.significance import ramp, strength
@@ -52,7 +52,7 @@ def examine_access(
 def _failing(served: list[Line], template_of: Mapping[Line, Template], start: float, tests: int) -> Iterator[Signal]:
     marks, first = [(line.status or 0) >= 500 for line in served], first_inside(served, start)
     inside = Tally.of(marks[first:])
-    if rise := find_burst(served, marks, start):
+    if rise := find_rise(served, marks, start, FEWEST):
         yield _answered(rise, strength(rise.p(), ramp(rise.added, BUDGET, OUTAGE), tests), "rose", template_of)
     elif inside.hits >= max(_ENOUGH, OUTAGE * inside.total):
         rise = Rise(served, marks, range(first, len(served)), inside, Tally.of(marks[:first]), 1)
@@ -69,7 +69,7 @@ def _upstreams(
     for upstream, _ in (+failing).most_common(_MOST_UPSTREAMS):
         address = Address.parse(upstream.rpartition(" ")[2])
         marks = [line.upstream == upstream and line.status in _GATEWAY for line in served]
-        if not (address and address.port and (rise := find_burst(served, marks, start))):
+        if not (address and address.port and (rise := find_rise(served, marks, start, FEWEST))):
             continue
         signal = _answered(rise, strength(rise.p(), ramp(rise.added, BUDGET, OUTAGE), tests), "rose", template_of)
         # A server that has answered before may have written the 502 itself.
@@ -82,7 +82,7 @@ def _turned_away(
     served: list[Line], template_of: Mapping[Line, Template], start: float, tests: int
 ) -> Iterator[Signal]:
     """A status of 4xx that takes the place of the successes. A scanner's only adds to them."""
-    rise = find_burst(served, [400 <= (line.status or 0) < 500 for line in served], start)
+    rise = find_rise(served, [400 <= (line.status or 0) < 500 for line in served], start, FEWEST)
     if not rise or rise.now.hits < _ENOUGH or rise.now.share < _MOST:
         return
     before, during = rise.earlier, served[rise.run.start : rise.run.stop]
@@ -105,7 +105,7 @@ def _slow(
     high = usual[len(usual) * 19 // 20]
     bar = max(_SLOW_FACTOR * high, high + _SLOW_SECONDS)
     seconds = [line.duration or 0 for line in timed]
-    if rise := find_burst(timed, [taken > bar for taken in seconds], start):
+    if rise := find_rise(timed, [taken > bar for taken in seconds], start, FEWEST):
         before, now = median(usual), median(line.duration or 0 for line in rise.marked)
         says = tell("logs.slow", now=rise.now, slow=now * 1000, usual=before * 1000)
         sure = strength(rise.p(), ramp(rise.added, _STRAY_SLOW, _MOSTLY_SLOW), tests)

@@ -13,7 +13,7 @@ from statistics import fmean
 from typing import get_args
 
 from rootcall.servers.kit.changepoint.flow import Candidate, Departure, How, departures
-from rootcall.servers.kit.changepoint.requests import FEWEST, Rise, find_burst
+from rootcall.servers.kit.changepoint.requests import FEWEST, Rise
 from rootcall.servers.kit.failures import was_thrown
 from rootcall.servers.kit.loglines import is_error
 from rootcall.servers.kit.significance import REPORTED, ramp, strength
@@ -119,8 +119,7 @@ def _departures(after: Template, trials: Sequence[_Trial], window_start: float) 
     for step in (step for step, count in callees.items() if count >= FEWEST and not _alarming(step)):
         tests.append(("lost_call", step, [not trial.called(step) for trial in trials]))
     tests.sort(key=lambda test: test[0] != "new_step")
-    tests = [test for test in tests if sum(test[2]) >= FEWEST]
-    found = departures(tests, lambda marks: find_burst(trials, marks, window_start))
+    found = departures(trials, tests, window_start, FEWEST)
     yield from (departure for departure in found if departure.rise.usual.share < _DATA_DEPENDENT)
 
 

@@ -114,7 +114,7 @@ def metrics_of(check: Check | Reading, names: Collection[str]) -> list[str]:
     found = []
     for selector in _selectors(expanded(check, "job", "1m")):
         candidates = [selector.metric] if selector.metric else sorted(names)
-        found.append([name for name in candidates if name in names and selector.matches_name(name)])
+        found.append([name for name in selector.among(candidates) if name in names])
     return [name for names_of_one in found for name in names_of_one] if found and found[0] else []
 
 

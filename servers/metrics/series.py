@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, Self
 
 import numpy as np
@@ -26,6 +26,7 @@ STEPS = (1, 2, 5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_4
 _OFF_THE_SECOND = 0.001
 _PLAIN_LABEL = re.compile(r"[a-zA-Z_][a-zA-Z0-9_]*")
 _PLAIN_METRIC = re.compile(r"[a-zA-Z_:][a-zA-Z0-9_:]*")
+_PLAIN_NAMES = re.compile(r"[\w:|-]*")
 _KEYWORDS = frozenset({"inf", "nan", "bool", "on", "ignoring", "group_left", "group_right", "atan2"})
 
 
@@ -63,13 +64,19 @@ class Matcher:
         return f"{label_text(self.label)}{self.operator}{quoted(self.value)}"
 
     @cached_property
-    def _regex(self) -> "re2._Regexp":
-        return compiled(self.value, self, dot_matches_newline=True)
+    def accepts(self) -> Callable[[str], bool]:
+        """Whether a value of its label matches."""
+        same = _regex_of(self) if "~" in self.operator else self.value.__eq__
+        return (lambda value: not same(value)) if self.operator.startswith("!") else same
 
-    def matches(self, labels: Labels) -> bool:
-        value = labels.get(self.label, "")
-        same = value == self.value if self.operator in ("=", "!=") else self._regex.fullmatch(value) is not None
-        return same != self.operator.startswith("!")
+
+@lru_cache(maxsize=64)
+def _regex_of(matcher: Matcher) -> Callable[[str], bool]:
+    """A scan tries the same few patterns on the same names again and again, and each call into RE2 is slow."""
+    if _PLAIN_NAMES.fullmatch(matcher.value):
+        return frozenset(matcher.value.split("|")).__contains__
+    regex = compiled(matcher.value, matcher, dot_matches_newline=True)
+    return lru_cache(maxsize=4096)(lambda value: regex.fullmatch(value.encode()) is not None)
 
 
 @dataclass(frozen=True)
@@ -94,10 +101,14 @@ class Selector:
         return type(self)(tuple(dict.fromkeys((*self.matchers, *matchers))))
 
     def matches(self, labels: Labels) -> bool:
-        return all(matcher.matches(labels) for matcher in self.matchers)
+        return all(matcher.accepts(labels.get(matcher.label, "")) for matcher in self.matchers)
 
-    def matches_name(self, metric: str) -> bool:
-        return all(matcher.matches({NAME: metric}) for matcher in self.matchers if matcher.label == NAME)
+    def among(self, metrics: Iterable[str]) -> list[str]:
+        """Those of these names that it matches."""
+        for matcher in self.matchers:
+            if matcher.label == NAME:
+                metrics = filter(matcher.accepts, metrics)
+        return list(metrics)
 
     @property
     def label_matchers(self) -> tuple[Matcher, ...]:

@@ -58,7 +58,8 @@ def renamer(labels):
     """For the services' own names. A technology's name is also in its metrics and its messages."""
     packs = load_packs(Config())
     names = {label.entity for label in labels if label.entity.isalpha() and not packs.named_in(label.entity)}
-    pattern = re.compile(rf"(?<![A-Za-z])({'|'.join(sorted(names))})(?![A-Za-z])")
+    # `re` skips ahead only to a pattern's first letters, so the look behind comes after them.
+    pattern = re.compile(f"({'|'.join(f'{name}(?<![A-Za-z]{name})' for name in sorted(names))})(?![A-Za-z])")
     return lambda text: pattern.sub(lambda found: f"qu{found[1][::-1]}o", text)
 
 
@@ -68,6 +69,7 @@ def renamed(case, target, rename):
 
 def a_week_earlier(case, target):
     start, _ = window_of(case)
+    lead = str(int(start.timestamp()))[:2]  # patterns that open with plain text are found much faster
 
     @cache
     def epoch(digits):
@@ -77,8 +79,8 @@ def a_week_earlier(case, target):
     def change(_, text):
         for layout in DATES:
             if (date := f"{start:{layout}}") in text:
-                text = re.sub(rf"(?<![\d.]){date}(?!\d)", f"{start - WEEK:{layout}}", text)
-        return re.sub(r"(?<![\d.])\d{10}", lambda found: epoch(found[0]), text)
+                text = re.sub(rf"{date}(?<![\d.]{date})(?!\d)", f"{start - WEEK:{layout}}", text)
+        return re.sub(rf"{lead}(?<![\d.]{lead})\d{{8}}", lambda found: epoch(found[0]), text)
 
     return rewritten(case, target, change, later=-WEEK)
 

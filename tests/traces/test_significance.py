@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rootcall.servers.kit.changepoint.requests import find_rise
 from rootcall.servers.kit.changepoint.runs import episode
 from rootcall.servers.kit.significance import count_p, proportion_p, strength, trend
+from rootcall.servers.traces.analysis.points import Point
 
 counts = st.integers(0, 30)
 
@@ -36,3 +38,12 @@ def test_an_episode_spans_its_lulls_and_ignores_a_stray():
 def test_a_trend_is_short_and_keeps_the_step():
     points = trend(range(1000), [0] * 500 + [8] * 500)
     assert len(points) == 40 and points[19] == [475, 0] and points[20] == [500, 8]
+
+
+def test_a_rise_is_compared_with_the_time_after_it_too_and_needs_some_time_before():
+    points, marks = [Point(second, 0, None) for second in range(100)], [3 <= second < 9 for second in range(100)]
+    rise = find_rise(points, marks, start=0)
+    assert (rise.run, rise.now, rise.usual, rise.until) == (range(3, 9), (6, 6), (0, 94), 8)
+    assert rise.p() == pytest.approx(1 / comb(100, 6))
+    assert find_rise(points, marks, start=0, fewest=4) is None
+    assert find_rise(points[3:], marks[3:], start=0) is None

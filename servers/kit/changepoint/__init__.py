@@ -11,7 +11,4 @@ There is one detector for each kind of data, whichever server has it:
 
 `requests` and `counts` find the stretch to test with `runs`. `series` cannot: it needs every excursion, since a habit
 of them makes the latest less telling. All three give a strength on the scale of `kit/significance.py`.
-
-`requests` has two baselines. `find_rise` compares with the time before, which a sample of traces always covers.
-`find_burst` also uses the time after, because a log often begins only just before the fault.
 """

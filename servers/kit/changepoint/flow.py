@@ -1,10 +1,10 @@
 """Requests that leave their usual path: of those that came the same way, more now miss a step or take a new one."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
-from rootcall.servers.kit.changepoint.requests import Point, Rise
+from rootcall.servers.kit.changepoint.requests import Point, Rise, find_rise
 
 Step = TypeVar("Step")
 How = Literal["new_step", "lost_step", "lost_call"]
@@ -24,10 +24,10 @@ class Departure(Generic[Point, Step]):
 
 
 def departures(
-    candidates: Iterable[Candidate[Step]], find: Callable[[Sequence[bool]], Rise[Point] | None]
+    points: Sequence[Point], candidates: Iterable[Candidate[Step]], start: float, fewest: int = 1
 ) -> Iterator[Departure[Point, Step]]:
     """Candidates that mark the same requests are one departure, named after the first of them."""
     distinct = {tuple(marks): (how, step) for how, step, marks in reversed(list(candidates))}
     for marks, (how, step) in distinct.items():
-        if rise := find(marks):
+        if sum(marks) >= fewest and (rise := find_rise(points, marks, start, fewest)):
             yield Departure(how, step, rise)

@@ -6,10 +6,9 @@ The stretch comes from the data, so a window that opens long before the fault gi
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from rootcall.servers.kit.changepoint.runs import candidate_runs, episode
+from rootcall.servers.kit.changepoint.runs import episode
 from rootcall.servers.kit.significance import proportion_p, ramp
 
 # Fewer cases than this show no pattern, on either side of a change.
@@ -51,7 +50,7 @@ class Rise(Generic[Point]):
     marks: Sequence[bool]
     run: range
     now: Tally
-    usual: Tally
+    usual: Tally  # of all other times, since a log often begins only just before the fault
     tries: float  # how many places the run was picked from
 
     def p(self, reference: Tally | None = None) -> float:
@@ -94,8 +93,11 @@ def first_inside(points: Sequence[Point], start: float) -> int:
     return bisect_left(points, start, key=lambda point: point.time)
 
 
-def find_rise(points: Sequence[Point], marks: Sequence[bool], start: float) -> Rise[Point] | None:
-    """The stretch where marks are densest, if they are denser there than before. It reaches past `start`."""
+def find_rise(points: Sequence[Point], marks: Sequence[bool], start: float, fewest: int = 1) -> Rise[Point] | None:
+    """The stretch where marks are densest, if they are denser there than elsewhere. It reaches past `start`.
+
+    It has at least `fewest` marks, and as many requests before it.
+    """
     first = first_inside(points, start)
     if not any(marks[first:]):
         return None
@@ -105,7 +107,8 @@ def find_rise(points: Sequence[Point], marks: Sequence[bool], start: float) -> R
         earlier = _rise_from(points, marks, 0)
         if earlier and earlier.added >= _CLEAR_STEP and earlier.run.stop - first >= (len(points) - first) / 2:
             rises.append(earlier)
-    return min(filter(None, rises), key=Rise.p, default=None)
+    best = min(filter(None, rises), key=Rise.p, default=None)
+    return best if best and min(best.now.hits, best.run.start) >= fewest else None
 
 
 def _rise_from(points: Sequence[Point], marks: Sequence[bool], first: int) -> Rise[Point] | None:
@@ -115,21 +118,9 @@ def _rise_from(points: Sequence[Point], marks: Sequence[bool], first: int) -> Ri
     if not run or not run.start:
         return None
     now, before = Tally.of(marks[run.start : run.stop]), Tally.of(marks[: run.start])
-    if now.share <= before.share:
+    usual = Tally(sum(marks) - now.hits, len(marks) - len(run))
+    if now.share <= max(before.share, usual.share):
         return None
-    # A run that fills the window was not picked at all; the shorter it is, the more places it could have been.
-    return Rise(points, marks, run, now, before, tries=1 + len(inside) - len(run))
-
-
-def find_burst(points: Sequence[Point], marks: Sequence[bool], start: float) -> Rise[Point] | None:
-    """As `find_rise`, but compared with the time after it too, which suits data with a short baseline."""
-    total, first = sum(marks), first_inside(points, start)
-    # The best of many possible runs looks rarer than it is. A run can start and stop at any streak of marks.
-    streaks = sum(mark and not before for before, mark in pairwise([False, *marks]))
-    rises = []
-    for run in candidate_runs(marks, first):
-        now = Tally.of(marks[run.start : run.stop])
-        if now.hits >= FEWEST and run.start >= FEWEST and any(marks[max(run.start, first) : run.stop]):
-            usual = Tally(total - now.hits, len(marks) - len(run))
-            rises.append(Rise(points, marks, run, now, usual, streaks * (streaks + 1) / 2 if usual.hits else 1))
-    return min(rises, key=Rise.p, default=None)
+    # The shorter a run, the more places it could have been picked from. One that holds every mark was not picked.
+    tries = 1 if now.hits >= FEWEST and not usual.hits else 1 + len(inside) - len(run)
+    return Rise(points, marks, run, now, usual, tries)

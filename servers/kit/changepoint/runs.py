@@ -35,17 +35,3 @@ def _best_run(values: Sequence[float], bar: float) -> range:
         if running > best_sum:
             best, best_sum = range(start, index + 1), running
     return best
-
-
-def candidate_runs(values: Sequence[float], first_in_window: int) -> list[range]:
-    """Where a change may lie. A stated start is only roughly right: the fault may be older, or much younger.
-
-    Each run has something before it to compare with, and reaches into the window.
-    """
-    inside = episode(values[first_in_window:])
-    runs = (
-        episode(values),
-        range(first_in_window + inside.start, first_in_window + inside.stop),
-        range(first_in_window, len(values)),
-    )
-    return [run for run in dict.fromkeys(runs) if run and run.start > 0 and run.stop > first_in_window]

@@ -98,7 +98,7 @@ class CloudMonitor(LocalPromql):
         return replace(result, warnings=refusals)
 
     async def _matching(self, selector: Selector, window: Window) -> list[Samples]:
-        metrics = [metric for metric in self._metrics if selector.matches_name(str(metric))]
+        metrics = [metric for metric in self._metrics if selector.among([str(metric)])]
         found: list[Samples] = []
         # A few at a time, so that after one failure the rest are not sent.
         for first in range(0, len(metrics), self.place.max_concurrency):

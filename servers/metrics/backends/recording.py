@@ -99,8 +99,7 @@ class RecordedMetrics(LocalPromql):
         by_metric = (await self._contents.get()).by_metric
         return [
             samples
-            for metric in ([selector.metric] if selector.metric else by_metric)
-            if selector.matches_name(metric)
+            for metric in selector.among([selector.metric] if selector.metric else by_metric)
             for samples in by_metric.get(metric, ())
             if samples.times[0] <= end and samples.times[-1] >= start and others.matches(samples.labels)
         ]

@@ -11,7 +11,7 @@ from rootcall.messages import CALL_LANGUAGE, say, tell
 from rootcall.schema.entity import Entity
 from rootcall.schema.finding import Aspect, Finding, Language
 from rootcall.servers.kit.changepoint.flow import Candidate, departures
-from rootcall.servers.kit.changepoint.requests import Rise, find_rise, first_inside
+from rootcall.servers.kit.changepoint.requests import Rise, first_inside
 from rootcall.servers.kit.significance import NOTABLE, REPORTED, ramp, strength
 from rootcall.servers.kit.toolset import Redact
 from rootcall.servers.traces.analysis.describe import Examined, doubted, finding_of, strongest
@@ -83,7 +83,7 @@ def _departures(
     candidates = [candidate for candidate in lost if not _HANDLER.search(candidate[1])]
     candidates += [("new_step", step, marks) for step, marks in present.items()]
     found = []
-    for departure in departures(candidates, lambda marks: find_rise(points, marks, start)):
+    for departure in departures(points, candidates, start):
         rise, skipped = departure.rise, departure.how == "lost_step"
         score = strength(rise.p(), _effect(rise, skipped, start), tests * len(set(present.values())))
         if (skipped or not rise.usual.hits) and score >= REPORTED and _beyond_mix(rise, visits):
