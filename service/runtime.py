@@ -15,11 +15,11 @@ from rootcall.service.chat.actions import check_remedies
 from rootcall.service.chat.context import ChatContext
 from rootcall.service.incidents.context import IncidentContext
 from rootcall.service.incidents.lifecycle import Lifecycle
-from rootcall.service.incidents.workers import Worker
 from rootcall.service.notify.notifier import Notifier
 from rootcall.service.releases.risks import RiskSchedule
 from rootcall.service.releases.watcher import Watcher
 from rootcall.service.store.database import Database
+from rootcall.service.workers import Worker
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,16 @@ async def running(
     async with AsyncExitStack() as stack:
         database = stack.enter_context(closing(Database.open(state, url.get_secret_value() if url else None)))
         await stack.enter_async_context(mcp_client)
-        news = asyncio.Event()
         worker = Worker(config.incidents, state, database)
-        intake = Intake(database, mcp_client, config, lambda _: news.set(), defaults)
+        intake = Intake(database, mcp_client, config, lambda _: worker.wake(), defaults)
         stack.push_async_callback(intake.close)
         notifier = Notifier(config, database, mcp_client)
         chat = ChatContext(mcp_client, config, intake.defaults, hand_over=notifier.hand_over)
-        lifecycle = Lifecycle(IncidentContext(chat, database, intake, worker.name), worker, notifier, news)
+        lifecycle = Lifecycle(IncidentContext(chat, database, intake, worker.name), notifier, worker.wake)
         chat = replace(chat, request_action=lifecycle.request_action)
-        await stack.enter_async_context(worker.running(lifecycle.step))
-        watcher, risks = Watcher(chat, database, intake, notifier), RiskSchedule(chat, database, notifier, worker.name)
-        loops = [lifecycle.run(), notifier.run(chat), watcher.run(), risks.run()]
+        jobs = [lifecycle.job, Watcher(chat, database, intake, notifier).job]
+        await stack.enter_async_context(worker.running(jobs))
+        risks = RiskSchedule(chat, database, notifier, worker.name)
+        loops = [worker.sweep(jobs), lifecycle.run(), notifier.run(chat), risks.run()]
         stack.push_async_callback(cancel, *map(asyncio.create_task, loops))
         yield Runtime(config, mcp_client, database, chat, intake, lifecycle, notifier)

@@ -1,8 +1,7 @@
-"""The life of an incident: which step each state takes, and the loop that finds the incidents that are due."""
+"""The life of an incident: which step each state takes, and what people and failures do to it."""
 
 import asyncio
 import logging
-import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -16,12 +15,12 @@ from rootcall.service.chat.actions import ActionRequest
 from rootcall.service.incidents import approval, diagnosis, learning, remediation, requests, risk
 from rootcall.service.incidents.context import IncidentContext
 from rootcall.service.incidents.transition import AT_ONCE, Move, Transition
-from rootcall.service.incidents.workers import Worker
 from rootcall.service.notify.notifier import Notifier
 from rootcall.service.store.incidents import get_incident
 from rootcall.service.store.model import CLOSED, Incident, State
 from rootcall.service.store.progress import due_incidents
 from rootcall.service.store.retention import forget
+from rootcall.service.workers import Job, forget_history
 
 logger = logging.getLogger(__name__)
 
@@ -44,9 +43,6 @@ STEPS: dict[State, Callable[[Transition, IncidentContext], Awaitable[Move]]] = {
 }
 # An approved action goes ahead of the diagnoses in the queue.
 _URGENT = ("automatic_action", "executing")
-SWEEP_SECONDS = 0.5
-# However fast alerts arrive.
-LEAST_SWEEP_SECONDS = 0.1
 TIDY_SECONDS = 60
 # A step that fails this often in a row is given to a person.
 MAX_FAILURES = 3
@@ -56,9 +52,12 @@ FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 2.0, 300.0
 @dataclass(frozen=True)
 class Lifecycle:
     context: IncidentContext
-    worker: Worker
     notifier: Notifier
-    news: asyncio.Event  # only saves time: the sweep finds whatever is due
+    wake: Callable[[], None]
+
+    @property
+    def job(self) -> Job:
+        return Job("incidents", "advance", self.context.settings.concurrency, _due, self.step)
 
     async def decide(self, incident_id: str, digest: str, approve: bool, approver: str, reason: str = "") -> Incident:
         """`approver` is a caller whom the guard has authenticated."""
@@ -81,13 +80,13 @@ class Lifecycle:
             return get_incident(connection, incident_id)
 
         incident = await self.context.database.run(work)
-        self.news.set()
+        self.wake()
         return incident
 
     async def request_action(self, request: ActionRequest) -> str:
         """What to tell whoever asked."""
         reply = await requests.open_request(request, self.context)
-        self.news.set()
+        self.wake()
         return reply
 
     async def step(self, incident_id: str) -> bool:
@@ -107,30 +106,23 @@ class Lifecycle:
 
     async def run(self) -> None:
         """Until cancelled."""
-        tidy_at = 0.0
+        await repeat("Tidying", self.tidy, TIDY_SECONDS)
 
-        async def sweep() -> float:
-            nonlocal tidy_at
-            if due := await self.context.database.run(due_incidents):
-                await asyncio.to_thread(self.worker.enqueue, {id: state in _URGENT for id, state in due.items()})
-            if time.monotonic() >= tidy_at:
-                tidy_at = time.monotonic() + TIDY_SECONDS
-                await self.tidy()
-            await asyncio.sleep(LEAST_SWEEP_SECONDS)
-            return SWEEP_SECONDS
-
-        await repeat("The sweep", sweep, 10 * SWEEP_SECONDS, self.news)
-
-    async def tidy(self) -> None:
+    async def tidy(self) -> float:
         await self.context.intake.expire()
         before = datetime.now(UTC) - self.context.settings.retention
         await self.context.database.run(forget, before)
-        await asyncio.to_thread(self.worker.forget_history)
+        await asyncio.to_thread(forget_history)
+        return TIDY_SECONDS
 
     async def _post(self, turn: Transition) -> Move:
         for update in turn.progress.untold:
             await self.notifier.post(turn.incident, update)
         return Move().keeping(untold=[])
+
+
+def _due(connection: Connection) -> dict[str, bool]:
+    return {id: state in _URGENT for id, state in due_incidents(connection).items()}
 
 
 def _after_failure(turn: Transition, error: Exception) -> Move:

@@ -6,28 +6,27 @@ import time
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import Connection
-
 from rootcall.messages import say
 from rootcall.releases.check import Checkup, check
 from rootcall.schema.errors import reason_of
 from rootcall.schema.topology import Change
 from rootcall.service.alerts.intake import Intake
 from rootcall.service.alerts.releases import is_replaced
-from rootcall.service.background import repeat, unless
+from rootcall.service.background import unless
 from rootcall.service.chat.context import ChatContext
 from rootcall.service.notify.notifier import Notifier
 from rootcall.service.releases.senders import LONGEST_ROLLOUT
 from rootcall.service.store.changes import posted_changes
 from rootcall.service.store.database import Database
-from rootcall.service.store.watches import Watch, claim_watch, end_watch, postpone_watch
+from rootcall.service.store.watches import Watch, due_watch, due_watches, end_watch, retry_watch
+from rootcall.service.workers import Job
 
 logger = logging.getLogger(__name__)
 
 # Each scans every source again and again, until its time is up.
 MAX_WATCHED = 8
-POLL_SECONDS = 1.0
-RENEWALS_PER_TIMEOUT = 6
+# How soon a check stops once its release was replaced.
+POLL_SECONDS = 5.0
 MAX_FAILURES = 3
 RETRY_SECONDS = 30.0
 
@@ -39,61 +38,35 @@ class Watcher:
     intake: Intake
     notifier: Notifier
 
-    async def run(self) -> None:
-        """Until cancelled."""
-        working: set[asyncio.Task[None]] = set()
-
-        async def start_due() -> float:
-            while len(working) < MAX_WATCHED and (watch := await self.database.run(claim_watch, self._hold_seconds)):
-                working.add(task := group.create_task(self._work(watch)))
-                task.add_done_callback(working.remove)
-            return POLL_SECONDS
-
-        async with asyncio.TaskGroup() as group:
-            await repeat("Watching releases", start_due, 10 * POLL_SECONDS)
-
     @property
-    def _hold_seconds(self) -> float:
-        return self.chat.config.incidents.worker_timeout.total_seconds()
+    def job(self) -> Job:
+        return Job("releases", "watch", MAX_WATCHED, due_watches, self._step)
 
-    async def _work(self, watch: Watch) -> None:
+    async def _step(self, watch_id: str) -> bool:
         """Safe to repeat: a check only reads, and its alert and its notice each count once."""
+        if (watch := await self.database.run(due_watch, watch_id)) is None:
+            return False
         try:
-            try:
-                if checkup := await self._check_while_current(watch):
-                    await self._conclude(watch, checkup)
-            except Exception as error:  # noqa: BLE001 - whatever broke, people must hear that it went unchecked
-                logger.warning("The check of %s failed. %s", watch.change.entity, reason_of(error))
-                if watch.failures + 1 < MAX_FAILURES:
-                    await self.database.run(postpone_watch, watch, RETRY_SECONDS, failed=True)
-                    return
-                await self._tell_unknown(watch, reason_of(error))
-            await self.database.run(end_watch, watch)
-        except asyncio.CancelledError:
-            await self.database.run(postpone_watch, watch, seconds=0)  # for the next process
-            raise
-        except Exception as error:  # noqa: BLE001 - its hold runs out, and it is taken up again
-            logger.warning("The check of %s was not recorded. %s", watch.change.entity, reason_of(error))
+            # The faults of a release that has replaced it are not its own.
+            checkup = await unless(self._until_replaced(watch.change), self._check(watch))
+            if checkup and not await self._is_replaced(watch.change):
+                await self._conclude(watch, checkup)
+        except Exception as error:  # noqa: BLE001 - whatever broke, people must hear that it went unchecked
+            logger.warning("The check of %s failed. %s", watch.change.entity, reason_of(error))
+            await self.database.run(retry_watch, watch_id, RETRY_SECONDS)
+            if watch.failures + 1 < MAX_FAILURES:
+                return False
+            await self._tell_unknown(watch, reason_of(error))
+        await self.database.run(end_watch, watch_id)
+        return False
 
-    async def _check_while_current(self, watch: Watch) -> Checkup | None:
-        """None once another release has replaced it, whose faults are not its own, or another worker has it."""
+    async def _is_replaced(self, release: Change) -> bool:
+        now = datetime.now(UTC)
+        return is_replaced(release, await self.database.run(posted_changes, release.at, now), now)
 
-        def renew(connection: Connection) -> bool:
-            release, now = watch.change, datetime.now(UTC)
-            replaced = is_replaced(release, posted_changes(connection, release.at, now), now)
-            return not replaced and postpone_watch(connection, watch, self._hold_seconds)
-
-        async def keep_renewing() -> None:
-            while True:
-                await asyncio.sleep(self._hold_seconds / RENEWALS_PER_TIMEOUT)
-                if not await self.database.run(renew):
-                    return
-
-        if not await self.database.run(renew):
-            return None
-        checkup = await unless(keep_renewing(), self._check(watch))
-        is_current = await self.database.run(renew)
-        return checkup if is_current else None
+    async def _until_replaced(self, release: Change) -> None:
+        while not await self._is_replaced(release):
+            await asyncio.sleep(POLL_SECONDS)
 
     async def _check(self, watch: Watch) -> Checkup:
         chat, release, entity = self.chat, watch.change, watch.change.entity

@@ -20,8 +20,7 @@ from rootcall.schema.config.root import Config
 from rootcall.schema.report import Outcome
 from rootcall.service.store.database import Database
 from rootcall.service.store.deliveries import busy_lanes, first_value
-from rootcall.service.store.progress import due_incidents
-from rootcall.service.store.watches import claim_watch
+from rootcall.service.store.watches import due_watches
 from support.gauges import START
 from support.hosts import CALLERS, TOKENS, eventually, host_process, signed
 from support.mcp import serve
@@ -48,7 +47,7 @@ SCOPED = {
 }
 POLICY = {"callers": CALLERS | SCOPED}
 # What each background loop begins with.
-LOOPS = (due_incidents, busy_lanes, claim_watch, first_value)
+LOOPS = (due_watches, busy_lanes, first_value)
 
 
 def bearer(name):
@@ -265,6 +264,33 @@ async def test_a_check_that_a_restart_interrupts_is_taken_up_again(start):
         await count_is(1)
     async with start(**RELEASES) as host:
         assert (await host.until("waiting_approval")).title == "ReleaseFailed on catalog"
+
+
+async def test_a_check_that_keeps_failing_is_tried_three_times_and_then_told(start, world, monkeypatch):
+    tries = []
+
+    async def crash(*_):
+        tries.append(True)
+        raise KeyError
+
+    monkeypatch.setattr("rootcall.service.releases.watcher.check", crash)
+    monkeypatch.setattr("rootcall.service.releases.watcher.RETRY_SECONDS", 0)
+    async with start(check_posted=True) as host:
+        await host.client.post("/changes", json=deploy("catalog"))
+        assert [card["title"] for card in await cards(world, 1)] == ["Release not judged: catalog"]
+        await nothing_is_watched(host)
+    assert len(tries) == 3
+
+
+async def test_a_check_stops_when_another_release_replaces_its_own(start, monkeypatch):
+    monkeypatch.setattr("rootcall.service.releases.watcher.POLL_SECONDS", 0.02)
+    async with start(**RELEASES) as host, scans_held(host) as (count_is, _):
+        await host.client.post(**github())
+        await count_is(1)
+        await host.client.post("/changes", json=deploy("catalog", END, "2.1"))
+        await count_is(0)
+        await nothing_is_watched(host)
+        assert await host.incidents() == []
 
 
 async def test_no_background_loop_ends_when_the_database_has_no_connection_free(start, monkeypatch):

@@ -23,10 +23,9 @@ _QUICK = {"gather_for": "0.2s", "rediagnose_after": "0.2s", "verify_every": "0.3
 # A test in this process need not catch a state as it passes.
 _AT_ONCE = {"gather_for": "0.001s", "rediagnose_after": "0.001s", "verify_every": "0.05s"}
 _QUICK_POLLS = {
-    "incidents.lifecycle.SWEEP_SECONDS": 0.05,
-    "incidents.lifecycle.LEAST_SWEEP_SECONDS": 0.005,
+    "workers.SWEEP_SECONDS": 0.05,
+    "workers.LEAST_SWEEP_SECONDS": 0.005,
     "notify.outbox.POLL_SECONDS": 0.1,
-    "releases.watcher.POLL_SECONDS": 0.05,
 }
 _FIRST_QUEUE = bytearray()
 
@@ -89,7 +88,7 @@ async def eventually(ready, what, seconds=90, news=None):
 async def _as_if_run_before(state):
     """A first start migrates the queue's database, and then takes a second to notice the queue."""
     from rootcall.cli.hosting import service
-    from rootcall.service.incidents.workers import FILE_NAME
+    from rootcall.service.workers import FILE_NAME
 
     if not _FIRST_QUEUE:
         with tempfile.TemporaryDirectory() as folder:
