@@ -44,9 +44,7 @@ def typed_alert(service: str, code: str, date: str, priority: str | None, zone: 
 
 
 def _plain(text: str) -> str:
-    visible = "".join(
-        character for character in unicodedata.normalize("NFKC", text) if unicodedata.category(character) != "Cf"
-    )
+    visible = "".join(char for char in unicodedata.normalize("NFKC", text) if unicodedata.category(char) != "Cf")
     text = " ".join(visible.replace("\N{MINUS SIGN}", "-").split())
     kept = _AS_TEXT.fullmatch(text)
     return kept[kept.lastindex or 0] if kept else text

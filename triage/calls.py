@@ -1,7 +1,7 @@
 """One request's calls: who was at the other end of each, and which failed."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -43,9 +43,8 @@ class Calls:
         self.entry = max(self.entries, key=lambda found: (found.item.failed, found.item.duration_ms), default=None)
         inside = {found.item.span_id for entry in self.entries for found in [entry, *self.below(entry)]}
         self.above = [found for found in spans if found.item.span_id not in inside]
-        self.callers = {
-            span.item.service for span in self.above if self.entry and span.item.offset_ms <= self.entry.item.offset_ms
-        }
+        earlier = [span for span in self.above if self.entry and span.item.offset_ms <= self.entry.item.offset_ms]
+        self.callers = context.caller_names | {span.item.service for span in earlier}  # declared, or seen in the trace
 
     def children(self, span: Cited[Span]) -> list[Cited[Span]]:
         return self._children[span.item.span_id]
@@ -53,10 +52,10 @@ class Calls:
     def below(self, span: Cited[Span]) -> Iterator[Cited[Span]]:
         waiting, seen = list(self.children(span)), {span.item.span_id}
         while waiting:
-            if (each := waiting.pop()).item.span_id not in seen:
-                seen.add(each.item.span_id)
-                yield each
-                waiting += self.children(each)
+            if (child := waiting.pop()).item.span_id not in seen:
+                seen.add(child.item.span_id)
+                yield child
+                waiting += self.children(child)
 
     def party(self, cited: Cited[Span]) -> Party:
         span = cited.item
@@ -81,6 +80,3 @@ class Calls:
         }
         failed = [cited for cited in last.values() if cited.item.failed]
         return sorted(failed, key=lambda cited: -cited.item.offset_ms)
-
-    def most_called(self, series: Sequence[Cited[Span]]) -> str:
-        return ", ".join(name for name, _ in Counter(self.party(cited).name for cited in series).most_common(3))

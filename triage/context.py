@@ -11,6 +11,7 @@ from rootcall.schema.knowledge import Hit, Passage
 from rootcall.schema.report import BlindSpot
 from rootcall.schema.topology import Edge, Resource
 from rootcall.schema.triage import CodeAlert
+from rootcall.triage.causes import Quote
 from rootcall.triage.mentions import token
 from rootcall.triage.search import Search
 
@@ -36,6 +37,10 @@ class Entry:
     section: Cited[Passage]
     document: Hit
 
+    @property
+    def quote(self) -> Quote:
+        return Quote(self.section, self.text)
+
 
 @dataclass
 class Context:
@@ -48,6 +53,10 @@ class Context:
     known: list[Repository] = field(default_factory=list)
     repositories: list[str] = field(default_factory=list)  # the service's own
 
+    @property
+    def caller_names(self) -> set[str]:
+        return {caller.entity.name for caller in self.callers}
+
     def repositories_of(self, resources: Sequence[Resource]) -> list[str]:
         """Those of other services."""
         named = (name for resource in resources for name in _named_in(resource.repository or "", self.known))
@@ -58,11 +67,7 @@ async def context_of(alert: CodeAlert, search: Search, config: Config) -> Contex
     found = await search.ask("cmdb", "get_dependencies", "context", service=alert.service)
     resources = {resource.entity: resource for resource in found.parsed("resources", Resource)}
     wanted = config.investigation.aliases.get(alert.service, alert.service).casefold()
-    named = [
-        resource
-        for resource in resources.values()
-        if wanted in map(str.casefold, [resource.entity.name, resource.id, *resource.aliases])
-    ]
+    named = [one for one in resources.values() if wanted in map(str.casefold, [one.entity.name, one.id, *one.aliases])]
     # Namesakes in two namespaces may be built from two repositories.
     own = named[0] if len({resource.repository for resource in named}) == 1 else None
     service = own.entity.name if own else alert.service

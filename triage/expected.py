@@ -7,14 +7,12 @@ from dataclasses import replace
 from rootcall.host.evidence import Cited
 from rootcall.triage.calls import Calls
 from rootcall.triage.causes import Cause, Quote
-from rootcall.triage.code_kind import CodeKind
 from rootcall.triage.collect import Collected
-from rootcall.triage.guards import outcomes_at
 from rootcall.triage.raise_conditions import is_blind, wraps
+from rootcall.triage.raise_sites import Site
 from rootcall.triage.telemetry import Line, quote_of
-from rootcall.triage.unexplained_logs import PARTICULARS, says_no
 from rootcall.triage.whitelist_checks import WhitelistChecks
-from rootcall.triage.words import says, topics
+from rootcall.triage.words import SAYS_NO, says, topics, without_particulars
 
 # The name of the operation, which differs from one entry point to the next.
 _OPERATION = re.compile(r"^(?:[A-Z]{3,6} /\S*|[A-Za-z.]*[a-z][A-Z]\w*|\w+(?= (?:rejected|refused|failed)))")
@@ -27,44 +25,41 @@ _REASON_CHARS = 400
 _MOST_LINES = 0.8
 
 
-def for_whitelisting(collected: Collected, code_kind: CodeKind) -> list[Cause]:
-    """It takes a reason: finding no fault is not one."""
-    occurrences, sites = collected.runtime.occurrences, collected.code.sites
-    if not collected.meaning.is_settled and not (code_kind.documented and occurrences):
+def for_whitelisting(collected: Collected) -> list[Cause]:
+    """Empty unless something shows that the code is expected. Finding no fault is not enough."""
+    occurrences, sites, kind = collected.runtime.occurrences, collected.code.sites, collected.kind
+    if not collected.meaning.is_settled and not (kind.documented and occurrences):
         return []
-    lines = [occurrence.line for occurrence in occurrences if occurrence.line]
     calls = [Calls(occurrence.spans, collected.context) for occurrence in occurrences]
     loud = [quote_of(call.entry) for call in calls if call.entry and call.entry.item.status >= 500]
     logged = (line for occurrence in occurrences for line in occurrence.lines)
     own = [line for line in logged if line.item.service == collected.context.service]
     loud += [quote_of(cited) for cited in own if cited.item.is_error or says("answered_5xx", cited.item.text)]
-    if odd := _odd_one_out(lines):
+    if odd := _odd_one_out(collected.runtime.sample):
         return [Cause("failure", (quote_of(odd),))]
-    checks = WhitelistChecks(collected, code_kind, calls)
-    if not (_reads_as_a_rule(collected, code_kind, bool(loud)) or (checks.is_answered and not loud)):
+    checks = WhitelistChecks(collected, calls)
+    if not (_reads_as_a_rule(collected, bool(loud)) or (checks.is_answered and not loud)):
         return []
     if bar := checks.bar():
         return [bar]
     found = []
-    if (count := max(outcomes_at(sites), _outcomes_logged(collected))) > 1:
-        quotes = tuple(Quote(site.use, site.use.item.text) for site in sites[:2])
-        found.append(Cause("shared_code", quotes, None, {"count": count}))
+    if (count := max(_outcomes_in_source(sites), _outcomes_logged(collected))) > 1:
+        found.append(Cause("shared_code", tuple(site.quote for site in sites[:2]), None, {"count": count}))
     found += [Cause("reported_as_failure", (quote,)) for quote in loud[:1]]
-    found += [*_mishandled(collected, calls), Cause("expected", tuple(code_kind.documented[:1]))]
-    return [replace(cause, is_thin=checks.remain or bool(loud and not code_kind.documented)) for cause in found]
+    found += [*_mishandled(collected, calls), Cause("expected", tuple(kind.documented[:1]))]
+    return [replace(cause, is_thin=not checks.is_certain or bool(loud and not kind.documented)) for cause in found]
 
 
-def _reads_as_a_rule(collected: Collected, code_kind: CodeKind, is_loud: bool) -> bool:
-    occurrences = collected.runtime.occurrences
-    messages = [occurrence.line.item.message for occurrence in occurrences if occurrence.line]
+def _reads_as_a_rule(collected: Collected, is_loud: bool) -> bool:
+    kind, messages = collected.kind, [line.item.message for line in collected.runtime.sample]
     is_declined = messages and all(says("declined", message) for message in messages)
-    if code_kind.documented or is_declined or says("refusal", *collected.meaning.texts):
+    if kind.documented or is_declined or says("refusal", *collected.meaning.texts):
         return True
-    # A broken invariant is also a plain test that says "invalid". Only its being reported loudly tells the two apart.
-    if is_loud or not occurrences:
-        return code_kind.is_described and code_kind.triggers == {"rule"}
-    is_worded = code_kind.is_refusal or code_kind.is_described or bool(messages and all(map(says_no, messages)))
-    return code_kind.may_be_expected and (is_worded or not any(map(is_blind, code_kind.sites)))
+    # A broken invariant looks like a business rule in source. What gives it away is an error log or a 5xx.
+    if is_loud or not collected.runtime.occurrences:
+        return kind.is_described and kind.is_plain
+    is_worded = kind.is_refusal or kind.is_described or bool(messages and all(says(SAYS_NO, text) for text in messages))
+    return kind.may_be_expected and (is_worded or not any(map(is_blind, kind.sites)))
 
 
 def _odd_one_out(lines: list[Cited[Line]]) -> Cited[Line] | None:
@@ -77,11 +72,18 @@ def _odd_one_out(lines: list[Cited[Line]]) -> Cited[Line] | None:
 def _reason(line: Line) -> frozenset[str]:
     head = line.message[:_REASON_CHARS].partition("\n")[0]
     labelled = (value for key, value in line.labels.items() if "reason" in key.lower())
-    return frozenset(topics(PARTICULARS.sub(" ", _OPERATION.sub("", head)), *labelled))
+    return frozenset(topics(without_particulars(_OPERATION.sub("", head)), *labelled))
+
+
+def _outcomes_in_source(sites: list[Site]) -> int:
+    """How many different refusals share the code. One check, repeated at several entry points, is one."""
+    per_function = Counter(function for function, _ in {(site.use.item.function, site.guard) for site in sites})
+    worded = {frozenset(topics(*site.literals)) for site in sites} - {frozenset()}
+    return max([len(worded), *per_function.values()])
 
 
 def _outcomes_logged(collected: Collected) -> int:
-    """Reasons that recur and share no more than their frame. A name or an id in the line does not recur."""
+    """How many different reasons recur in the day's lines. Names and ids do not recur, so they add none."""
     sites = collected.code.sites
     # One plain test has one outcome, whatever else differs between its lines.
     if sites and not any(
@@ -98,12 +100,10 @@ def _outcomes_logged(collected: Collected) -> int:
 
 def _mishandled(collected: Collected, calls: list[Calls]) -> list[Cause]:
     """The caller logs an error, answers 5xx, or tries again what can never succeed."""
-    declared = {caller.entity.name for caller in collected.context.callers}
     for occurrence, tree in zip(collected.runtime.occurrences, calls, strict=True):
-        callers = declared | tree.callers
         for line in occurrence.around:
             complains = line.item.is_error or (line.item.level == "warn" and says("trouble", line.item.message))
-            if line.item.service in callers and (complains or says("mishandled", line.item.message)):
+            if line.item.service in tree.callers and (complains or says("mishandled", line.item.message)):
                 return [Cause("mishandled", (quote_of(line),), line.item.service)]
         blamed = [span for span in tree.above if span.item.kind == "server" and span.item.status >= 500]
         again = [cited for cited in tree.entries if tree.entry and cited.item.operation == tree.entry.item.operation]

@@ -1,4 +1,4 @@
-"""The alert's day against earlier days. However a code is worded, a refusal that is new or has jumped is an outage."""
+"""The alert's day against earlier days. A refusal that is new or has jumped is an outage, however worded."""
 
 import re
 from collections import Counter
@@ -8,13 +8,13 @@ from datetime import timedelta, tzinfo
 from math import sqrt
 from statistics import median_low
 
-from rootcall.host.evidence import Result, Step, times_of
+from rootcall.host.evidence import Result, Step
 from rootcall.schema.window import Window
 from rootcall.triage.causes import Cause
 from rootcall.triage.collect import Collected
 from rootcall.triage.mentions import reports
 from rootcall.triage.runtime import MAX_LINES
-from rootcall.triage.search import Search
+from rootcall.triage.search import Search, day_arguments
 from rootcall.triage.telemetry import Line
 
 # The last is the same weekday, and lies before an outage that began a few days ago.
@@ -23,7 +23,7 @@ DAYS_BEFORE = (1, 2, 3, 7)
 _JUMP, _JUMP_IN_AN_HOUR = 2.5, 4
 # Standard deviations of a count, so that 5 against 1 is no jump.
 _BEYOND_CHANCE = 3
-# More traffic excuses only so much: the lines that an outage adds look like traffic too.
+# Growth in traffic excuses at most this factor, because an outage's own lines look like traffic too.
 _MOST_GROWTH = 2
 # Fewer other lines than this say nothing of the traffic.
 _LEAST_OTHERS = 5
@@ -55,11 +55,9 @@ async def unlike_earlier_days(collected: Collected, search: Search, zone: tzinfo
         return Cause("new", facts={"count": today.count})
     for usual in (_typical(known), known[-1]):
         if what := _what_jumped(today, usual):
-            before, now = getattr(usual, what), getattr(today, what)
+            facts = {"now": getattr(today, what), "before": getattr(usual, what)}
             shares = {"share": _share(today), "usual_share": _share(usual)}
-            return Cause(
-                "jumped", facts={"measure": search.phrase(f"measure.{what}"), "now": now, "before": before} | shares
-            )
+            return Cause("jumped", facts={"measure": search.phrase(f"measure.{what}")} | facts | shares)
     return None
 
 
@@ -93,9 +91,7 @@ async def _day(collected: Collected, day: Window, search: Search) -> Day | None:
     runtime = collected.runtime
     signal = "traces" if runtime.occurrences and not runtime.lines else "logs"
     name = runtime.logged_as or collected.alert.code
-    # A tool's window includes its end, and midnight is the next day's.
-    asked = times_of(Window(start=day.start, end=day.end - timedelta(milliseconds=1)))
-    asked["service"] = collected.context.service
+    asked = day_arguments(day) | {"service": collected.context.service}
     limit = {"limit": MAX_LINES} if signal == "logs" else {}
     found = await search.ask(signal, f"search_{signal}", "history", text=name, **limit, **asked)
     reason = search.phrase("step.history")

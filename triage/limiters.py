@@ -8,7 +8,7 @@ from rootcall.triage.raise_sites import Site
 from rootcall.triage.words import says, topics
 
 _HANDED_BACK = re.compile(r"\b(?:status|code)\w*(?:\(\))?\s*===?\s*(?:429|\S*TOO_?MANY)", re.IGNORECASE)
-# Not a time that is added to another.
+# A call that counts or takes something. Adding a duration to a time is excluded.
 _TAKE = (
     r"\.(?:add|append|push|inc|dec|hit|take|consume|record|tick|mark|bump|spend|zadd)(?:And\w+|Int\d\d)?\("
     r"(?![^()]*(?:second|minute|hour|day|ttl|window|period))"
@@ -27,8 +27,8 @@ _NO_ROOM = re.compile(r"\.(?:offer|put_nowait)\(|blocking=False|\bcase \S+ <- |\
 
 def limiter_at(site: Site) -> Cause | None:
     use = site.use.item
-    quote = Quote(site.use, next(iter(use.conditions), use.text))
-    if any(map(_HANDED_BACK.search, use.conditions[:1])):
+    quote = Quote(site.use, site.guard)
+    if _HANDED_BACK.search(site.condition):
         return Cause("their_limit", (quote,))
     if says("limit", use.text, use.function) or _named(site.tests):
         return Cause("our_limit", (quote,))
@@ -44,7 +44,7 @@ def limiter_at(site: Site) -> Cause | None:
 
 def _written_back(site: Site) -> list[str]:
     """Where the function goes on to change the very value that it tested."""
-    tested = _TESTED.search(next(iter(site.use.item.conditions), ""))
+    tested = _TESTED.search(site.condition)
     if tested is None:
         return []
     value = re.escape(tested[1].removesuffix(".get").removesuffix(".length").removesuffix(".size"))
@@ -52,24 +52,24 @@ def _written_back(site: Site) -> list[str]:
 
 
 def _weighs_load(site: Site, fed: Sequence[str]) -> bool:
-    """A ceiling on a number that is the service's own, and owes nothing to the request."""
+    """Whether it tests a ceiling on the service's own state, such as a queue's length, and not on the request."""
     use = site.use.item
-    if not site.symbol or not _CEILING.search(next(iter(use.conditions), "")) or _is_an_allowance(fed):
+    if not site.symbol or not _CEILING.search(site.condition) or _is_an_allowance(fed):
         return False
     read = set(re.findall(r"(?<![\w.])[A-Za-z_]\w*", " ".join(line for line in fed if line not in site.above[:1])))
-    is_explained = topics(use.conditions[0]) & topics(use.via, use.message) and not _written_back(site)
-    return not (read & site.parameters or is_explained or says("calendar", use.conditions[0]))
+    is_explained = topics(site.condition) & topics(use.via, use.message) and not _written_back(site)
+    return not (read & site.parameters or is_explained or says("calendar", site.condition))
 
 
 def _is_an_allowance(lines: Sequence[str]) -> bool:
-    """A count that is kept by the day is a customer's, and one of goods the business's."""
+    """A daily count is a customer's allowance, and a count of goods is stock. Neither is a rate limit."""
     return says("allowance", *lines) or (says("goods", *lines) and not says("clock", *lines))
 
 
 def _named(lines: Sequence[str]) -> str | None:
     """The line that takes a turn from a limiter."""
-    kinds = ["limit", "limiter_call", *([] if _is_an_allowance(lines) else ["counter"])]
-    return next((line for line in lines if any(says(kind, line) for kind in kinds)), None)
+    kinds = "limit|limiter_call" if _is_an_allowance(lines) else "limit|limiter_call|counter"
+    return next((line for line in lines if says(kinds, line)), None)
 
 
 def _behaves_like_one(lines: Sequence[str], is_a_repeat: bool) -> bool:

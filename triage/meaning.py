@@ -47,11 +47,11 @@ def meaning_of(code: str, entries: list[Entry], source: Code, runtime: Runtime) 
         if use.message or (meaning.name and (use.conditions or site.lead)):
             is_the_only = len({site.use.item.message for site in source.sites}) == 1
             meaning.description = meaning.description or (use.message if is_the_only or not meaning.name else None)
-            meaning.sources["use"] = Quote(site.use, use.text)
+            meaning.sources["use"] = site.quote
     meaning.texts += filter(None, [meaning.name, meaning.description])
     _add_documents(meaning, code, entries)
     known = topics(*meaning.texts)
-    for other in (quote for found in runtime.occurrences for quote in found.quotes):
+    for other in runtime.quotes:
         said_there = topics(other.text)
         agrees = agree(known, said_there)
         if known and (agrees or (agrees is None and len(said_there) > 2)):
@@ -73,14 +73,13 @@ def _add_documents(meaning: Meaning, code: str, entries: list[Entry]) -> None:
         text = f"{heading.rpartition(' > ')[2]} {entry.text}" if token(code).search(heading) else entry.text
         name = _IDENTIFIER.search(text)
         meaning.name = meaning.name or (name[0] if name else None)
-        if _defines(code, entry) or not meaning.name:
-            rest = token(name[0] if name else code).sub(
-                "", token(code).split(text, 1)[-1] if _defines(code, entry) else text, count=1
-            )
+        defines = _defines(code, entry)
+        if defines or not meaning.name:
+            rest = token(name[0] if name else code).sub("", token(code).split(text, 1)[-1] if defines else text, 1)
             cells = filter(None, (cell.strip(" \n-*`:：") for cell in rest.split("|")))
             meaning.description = meaning.description or " ".join("; ".join(cells).split())
-        meaning.texts += [text] if _defines(code, entry) else []
-        meaning.sources["documents"] = Quote(entry.section, entry.text)
+        meaning.texts += [text] if defines else []
+        meaning.sources["documents"] = entry.quote
 
 
 def _defines(code: str, entry: Entry) -> bool:

@@ -1,4 +1,4 @@
-"""What kind of test leads to the code. Only one of the request or of the business's state shows a rule by itself."""
+"""What kind of test leads to the code. Only a test of the request or of business state shows a business rule."""
 
 import re
 from itertools import pairwise
@@ -23,6 +23,13 @@ _WRAPS = re.compile(
     r"|(?:\"0+\"|SUCCESS\w*)\.equals",
     re.IGNORECASE,
 )
+# Whatever went wrong ends up here: in Python, Java, JavaScript and Go.
+_BLANKET = re.compile(
+    r"\bexcept\s*(?::|$|\(?(?:Base)?Exception\b)|\bcatch\s*\(\s*(?:final\s+)?(?:Exception|Throwable|RuntimeException)\b"
+    r"|\bcatch\s*(?:\(\s*\w+(?:\s*:\s*(?:any|unknown))?\s*\))?\s*\{?\s*$|\brecover\(\)"
+    r"|[Hh]andler\((?:value\s*=\s*)?\{?(?:Exception|Throwable|RuntimeException)\b"
+)
+_NARROWED = re.compile(r"instanceof|isinstance|errors\.(?:Is|As)\b|\.(?:code|name|status)\b")
 _HANDLER = re.compile(r"\b(?:except|catch)\b|\berr != nil")
 _SWALLOWS = re.compile(
     rf"(?:{_HANDLER.pattern})[^\n]*(?:\n(?![^\n]*\b(?:raise|throw)\b)[^\n]*){{0,2}}?"
@@ -50,13 +57,18 @@ def wraps(site: Site) -> bool:
     return any(map(_WRAPS.search, site.tests))
 
 
+def catches_all(site: Site) -> bool:
+    heads = [site.condition] if site.condition else site.lead
+    return any(_BLANKET.search(head) and not _NARROWED.search(head) for head in heads)
+
+
 def is_tested(site: Site) -> bool:
     return bool(site.use.item.conditions or _ASSERTS.search(site.use.item.text))
 
 
 def trigger_of(site: Site) -> Trigger:
-    use, helpers = site.use.item, [cited.item.source for cited in site.helpers]
-    if any(map(_WAITS.search, [*use.conditions[:1], use.text])):
+    helpers = [cited.item.source for cited in site.helpers]
+    if any(map(_WAITS.search, [site.condition, site.use.item.text])):
         return "wait"
     defaulted = (line for head, line in pairwise(site.above) if _HANDLER.search(head) and "=" in line)
     if any(map(_SWALLOWS.search, helpers)) or (not wraps(site) and any(line in site.feeds for line in defaulted)):
@@ -65,23 +77,22 @@ def trigger_of(site: Site) -> Trigger:
         return "opaque" if _is_narrow(site) else "branch"
     if not is_tested(site):
         return "branch" if site.is_fallback else "opaque"
-    test = next(iter(use.conditions), use.text)
-    # What an unread call makes of its own failures is unknown, and it is likely to be "no" or "nothing".
+    # A call whose source was not read may hide its own failure behind False or None.
     is_in_sight = (
-        _COMPARES.search(test)
+        _COMPARES.search(site.guard)
         or any(map(_ORDERS.search, site.feeds))
-        or not (_unread(site, site.feeds) or _FOUND_NOTHING.search(test))
+        or not (_unread(site, site.feeds) or _FOUND_NOTHING.search(site.guard))
     )
     return "rule" if site.symbol and is_in_sight else "opaque"
 
 
 def is_blind(site: Site) -> bool:
-    """Its condition is the yes or no of a call whose source was not read."""
+    """Its condition is the result of a call whose source was not read."""
     return not wraps(site) and trigger_of(site) != "rule" and (not site.symbol or _unread(site, site.feeds[:1]))
 
 
 def _unread(site: Site, lines: list[str]) -> bool:
-    """Whether they ask anything but a helper that was read, the clock, or a value of the request for its own state."""
+    """Whether the lines call anything other than a helper that was read, an accessor, or a parameter's getter."""
     read = {(cited.item.function or "").rpartition(".")[2] for cited in site.helpers}
     own = {"self", "this", *_RECEIVER.findall("".join(site.above[:1]))}
     return any(
@@ -95,10 +106,10 @@ def _unread(site: Site, lines: list[str]) -> bool:
 def _is_narrow(site: Site) -> bool:
     """It catches what is named as a refusal, or guards a call that only checks its input."""
     use = site.use.item
-    if caught := _CAUGHT.search(next(iter(use.conditions), "")):
+    if caught := _CAUGHT.search(site.condition):
         own = topics(use.via, use.message)
         kinds = re.split(r"[,|]", caught[1])
-        if all(says("refusal", kind) or says("absent_or_taken", kind) or topics(kind) & own for kind in kinds):
+        if all(says("refusal|absent_or_taken", kind) or topics(kind) & own for kind in kinds):
             return True
     tried = site.above[1:][-2:] if caught else []
     called = _CALLED.findall(" ".join(text for text in (*tried, *site.tests) if text != use.text))

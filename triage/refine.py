@@ -1,4 +1,4 @@
-"""A model's second look at the rules' answer. It adds checked claims, and may choose another action, never as sure."""
+"""A model's second look at the rules' answer. It adds checked claims, and may pick a less confident action."""
 
 from collections.abc import Iterable
 

@@ -6,20 +6,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from pydantic import JsonValue
-
 from rootcall.host.evidence import Cited, times_of
 from rootcall.schema.base import Model
+from rootcall.schema.envelope import JsonObject
 from rootcall.schema.triage import CodeAlert
 from rootcall.schema.window import Moment, Window
 from rootcall.triage.causes import Quote
 from rootcall.triage.mentions import reports
-from rootcall.triage.search import Search
+from rootcall.triage.search import Search, day_arguments
 from rootcall.triage.telemetry import Line, Span, quote_of, shape_of
 
 # All that the logs server hands out for one search.
 MAX_LINES = 1000
-# Requests that are opened: some by their log lines, each as unlike the others as can be, and some by their traces.
+# How many requests are read in full: those picked from log lines, as varied as possible, and from traces.
 MAX_LOGGED = 6
 MAX_TRACED = 2
 # Without a trace id, the line that says why is written at the same moment as the one with the code.
@@ -43,12 +42,12 @@ class Occurrence:
     around: list[Cited[Line]] = field(default_factory=list)  # the request's other lines, of any service
 
     @property
-    def lines(self) -> list[Cited[Line]]:
-        return [*filter(None, [self.line]), *self.around]
+    def trace_id(self) -> str | None:
+        return self.line.item.trace_id if self.line else None
 
     @property
-    def quotes(self) -> list[Quote]:
-        return [*map(quote_of, self.lines), *map(quote_of, self.spans)]
+    def lines(self) -> list[Cited[Line]]:
+        return [*filter(None, [self.line]), *self.around]
 
 
 @dataclass(frozen=True)
@@ -57,13 +56,26 @@ class Runtime:
     occurrences: list[Occurrence]
     logged_as: str | None = None  # the code, or the name or message that the lines have in its place
 
+    @property
+    def sample(self) -> list[Cited[Line]]:
+        """The line with the code, of each occurrence that has one."""
+        return [occurrence.line for occurrence in self.occurrences if occurrence.line]
+
+    @property
+    def quotes(self) -> list[Quote]:
+        return [quote for one in self.occurrences for quote in (*map(quote_of, one.lines), *map(quote_of, one.spans))]
+
+    @property
+    def onset(self) -> datetime | None:
+        return min((occurrence.onset for occurrence in self.occurrences), default=None)
+
 
 async def runtime_of(alert: CodeAlert, service: str, other_names: Sequence[str], search: Search) -> Runtime:
     """`other_names` are the code's constant and message, for a service that does not log the code itself."""
-    # A tool's window includes its end, and midnight is the next day's.
-    day = times_of(Window(start=alert.day.start, end=alert.day.end - timedelta(milliseconds=1)))
+    day = day_arguments(alert.day)
     for name in [alert.code, *other_names]:
-        if lines := await _lines(name, service, day, search):
+        hits = await search.ask("logs", "search_logs", "runtime", service=service, text=name, limit=MAX_LINES, **day)
+        if lines := [cited for cited in Line.all_in(hits) if reports(name, cited.item.message, cited.item.labels)]:
             break
     groups = _grouped(lines)
     # The lines of a group are spread over the day, and rare groups get their turn before a common one's second.
@@ -73,19 +85,16 @@ async def runtime_of(alert: CodeAlert, service: str, other_names: Sequence[str],
     occurrences, opened = [], []
     for group in groups:
         sample = [cited for cited in group if (cited.evidence, cited.pointer) in chosen]
-        found = [
-            Occurrence(sampled, group[0].item.time, len(group) / max(len(sample), 1)) for sampled in sample or group[:1]
-        ]
+        found = [Occurrence(line, group[0].item.time, len(group) / max(len(sample), 1)) for line in sample or group[:1]]
         occurrences += found
         opened += found if sample else []
 
     traces = await search.ask("traces", "search_traces", "runtime", service=service, text=alert.code, **day)
     for occurrence in opened:
-        assert occurrence.line
-        await _open(occurrence, occurrence.line.item.trace_id, day, not traces.first.error, search)
-    _drop_bystanders([occurrence for occurrence in opened if occurrence.line and not occurrence.line.item.trace_id])
+        await _open(occurrence, occurrence.trace_id, day, not traces.first.error, search)
+    _drop_bystanders([occurrence for occurrence in opened if not occurrence.trace_id])
 
-    seen = {occurrence.line.item.trace_id for occurrence in opened if occurrence.line}
+    seen = {occurrence.trace_id for occurrence in opened}
     listed = traces.parsed("traces", _Listed)
     for trace in [summary for summary in listed if summary.trace_id not in seen][: MAX_TRACED if lines else MAX_LOGGED]:
         traced = Occurrence(None, min(summary.start for summary in listed))
@@ -94,11 +103,6 @@ async def runtime_of(alert: CodeAlert, service: str, other_names: Sequence[str],
             traced.line = next((cited for cited in lines if cited.item.trace_id == trace.trace_id), None)
             occurrences.append(traced)
     return Runtime(lines, occurrences, name if lines else None)
-
-
-async def _lines(name: str, service: str, day: dict[str, JsonValue], search: Search) -> list[Cited[Line]]:
-    found = await search.ask("logs", "search_logs", "runtime", service=service, text=name, limit=MAX_LINES, **day)
-    return [cited for cited in Line.all_in(found) if reports(name, cited.item.message, cited.item.labels)]
 
 
 def _grouped(lines: Sequence[Cited[Line]]) -> list[list[Cited[Line]]]:
@@ -110,7 +114,7 @@ def _grouped(lines: Sequence[Cited[Line]]) -> list[list[Cited[Line]]]:
 
 
 async def _open(
-    occurrence: Occurrence, trace_id: str | None, day: dict[str, JsonValue], has_traces: bool, search: Search
+    occurrence: Occurrence, trace_id: str | None, day: JsonObject, has_traces: bool, search: Search
 ) -> None:
     own = occurrence.line.item if occurrence.line else None
     if trace_id and has_traces and _TRACE_ID.fullmatch(trace_id):
@@ -132,10 +136,6 @@ async def _open(
 
 def _drop_bystanders(untraced: Sequence[Occurrence]) -> None:
     """A busy system logs much else in the same moment. Only what comes with the code again and again belongs to it."""
-    recurring = Counter(
-        shape for occurrence in untraced for shape in {shape_of(line.item) for line in occurrence.around}
-    )
-    for occurrence in untraced:
-        occurrence.around = [
-            line for line in occurrence.around if recurring[shape_of(line.item)] >= min(2, len(untraced))
-        ]
+    recurring = Counter(shape for request in untraced for shape in {shape_of(line.item) for line in request.around})
+    for request in untraced:
+        request.around = [line for line in request.around if recurring[shape_of(line.item)] >= min(2, len(untraced))]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from rootcall.host.evidence import Cited, Result
 from rootcall.schema.code import Blamed, CallSite, Definition, Place, Symbol, Use
@@ -11,7 +12,9 @@ from rootcall.triage.raise_sites import Site
 from rootcall.triage.search import Search
 from rootcall.triage.words import says
 
-# With the list of repositories and two blames, these can use up the 15 calls for code. What comes last goes without.
+Located = TypeVar("Located", bound=Place)
+
+# Together these can exceed search.MAX_CODE_CALLS. The last reads are then skipped.
 MAX_REPOSITORIES = 3
 MAX_SITES = 3
 MAX_HELPERS = 3
@@ -32,6 +35,10 @@ class Code:
     is_borrowed: bool = False  # from a callee's repository
 
 
+def _outside_tests(result: Result, name: str, model: type[Located]) -> list[Cited[Located]]:
+    return [cited for cited in result.items(name, model) if not cited.item.test]
+
+
 def _is_an_argument(use: Use) -> bool:
     return "(" in use.text and not _COMMENT_OR_LOG.match(use.text)
 
@@ -49,8 +56,7 @@ class Reader:
         below = context.repositories_of(context.callees)
         for repository in [*context.repositories, *below][:MAX_REPOSITORIES]:
             found = await self._find(repository, "locate")
-            uses = [cited for cited in found.items("uses", Use) if not cited.item.test]
-            definitions = [cited for cited in found.items("definitions", Definition) if not cited.item.test]
+            uses, definitions = _outside_tests(found, "uses", Use), _outside_tests(found, "definitions", Definition)
             raised = [cited for cited in uses if cited.item.role == "raised"]
             # Such as a decorator's or a helper's argument.
             passed = [cited for cited in uses if cited.item.role == "mentioned" and _is_an_argument(cited.item)]
@@ -78,9 +84,7 @@ class Reader:
                 code.defined = defined.item if defined else None
         for repository in context.repositories_of(context.callers)[:MAX_CLIENTS] if code.sites else ():
             found = await self._find(repository, "caller")
-            code.clients += [
-                cited for cited in found.items("uses", Use) if cited.item.role == "handled" and not cited.item.test
-            ]
+            code.clients += [cited for cited in _outside_tests(found, "uses", Use) if cited.item.role == "handled"]
 
     async def _find(self, repository: str, why: str) -> Result:
         return await self._ask("find_error_code", why, repository, code=self.alert.code)
@@ -98,7 +102,7 @@ class Reader:
 
     async def _source(self, place: Place) -> tuple[Cited[Symbol] | None, list[CallSite]]:
         found = await self._ask("read_code", "read", place.repository, path=place.path, line=place.line)
-        callers = [caller for caller in found.parsed("callers", CallSite) if not caller.test]
+        callers = [cited.item for cited in _outside_tests(found, "callers", CallSite)]
         return next(found.items("symbols", Symbol), None), callers
 
     async def _read_helpers(self, site: Site) -> None:
@@ -142,12 +146,9 @@ class Reader:
         return chain
 
     async def _blame(self, place: Place, first_line: int) -> Cited[Blamed] | None:
-        found = await self._ask(
-            "blame_code", "change", place.repository, path=place.path, line=first_line, last_line=place.line
-        )
-        return next(found.items("lines", Blamed), None)
+        lines = {"path": place.path, "line": first_line, "last_line": place.line}
+        return next((await self._ask("blame_code", "change", place.repository, **lines)).items("lines", Blamed), None)
 
-    async def _ask(self, tool: str, why: str, repository: str, **arguments: str | int) -> Result:
-        return await self.search.ask(
-            "code", tool, why, repository=repository, at=self.alert.day.end.isoformat(), **arguments
-        )
+    async def _ask(self, tool: str, why: str, repository: str, **arguments: Any) -> Result:
+        at = self.alert.day.end.isoformat()
+        return await self.search.ask("code", tool, why, repository=repository, at=at, **arguments)

@@ -1,5 +1,6 @@
 """Why a request timed out, by its trace. Code and config come first: a resource is blamed last."""
 
+from collections import Counter
 from collections.abc import Container
 
 from rootcall.host.evidence import Cited
@@ -8,7 +9,7 @@ from rootcall.triage.causes import Cause, Kind, Quote
 from rootcall.triage.telemetry import Span
 from rootcall.triage.words import says
 
-# A part that takes this much of a request's time explains it.
+# A call that takes this much of a request's time explains it.
 _MOST_OF_IT = 0.5
 # With fewer, one of the calls is itself most of the time.
 _LEAST_SERIAL = 3
@@ -34,7 +35,8 @@ def where_time_went(calls: Calls, quotes: tuple[Quote, ...], complaining: Contai
             path.append(slowest)
         elif len(children) >= _LEAST_SERIAL and half <= _spent(children) <= _stretch(children) * _OVERLAP:
             facts = {"count": len(children), "ms": round(_spent(children)), "longest": round(slowest.item.duration_ms)}
-            return Cause("serial_calls", (*quotes[:1], _named(slowest)), calls.most_called(children), dict(facts))
+            most_called = Counter(calls.party(cited).name for cited in children).most_common(3)
+            return Cause("serial_calls", (*quotes[:1], _named(slowest)), ", ".join(dict(most_called)), facts)
         else:
             break
     party = calls.party(path[-1])

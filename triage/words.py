@@ -22,6 +22,14 @@ _JOINT = re.compile(
     r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[A-Za-z\d])(?=[一-鿿])|(?<=[一-鿿])(?=[A-Za-z\d])"
 )
 _CHINESE = re.compile(r"[一-鿿]+")
+# What varies between two requests that were refused for the same reason.
+_PARTICULARS = re.compile(
+    r"\b(?!reason|msg|message|state|status|cause|detail|err)[\w.]{1,40}=\S*|\"[^\" ]*\"|'[^' ]*'"
+    r"|[\w.-]{0,40}[\d/@][\w./@-]*",
+    re.ASCII,
+)
+# The kinds of words that refuse a request.
+SAYS_NO = "refusal|rejection|declined"
 
 
 @cache
@@ -51,12 +59,13 @@ def _plain(text: str) -> str:
     return re.sub(r"[\W_]+", " ", _JOINT.sub(" ", _said(text))).lower().strip()
 
 
-def says(kind: str, *texts: str | None) -> bool:
-    found, unless, errors = _pattern(kind, "any"), _pattern(kind, "unless"), _errors(kind)
+def says(kinds: str, *texts: str | None) -> bool:
+    """Whether any of the texts has the words of a kind. `kinds` may name several, as in `limit|quota`."""
     return any(
-        found.search(unless.sub("|", _plain(text))) or errors.meanings(f"{_said(text)}\n{_plain(text)}")
-        for text in texts
-        if text
+        _pattern(kind, "any").search(_pattern(kind, "unless").sub("|", _plain(text)))
+        or _errors(kind).meanings(f"{_said(text)}\n{_plain(text)}")
+        for kind in kinds.split("|")
+        for text in filter(None, texts)
     )
 
 
@@ -65,6 +74,10 @@ def topics(*texts: str | None) -> set[str]:
     plain = _pattern("filler", "any").sub(" ", " ".join(_plain(text) for text in texts if text))
     stems = {word.removesuffix("s")[:_STEM] for word in re.findall(r"\b[a-z]{3,}\b", plain)}
     return stems | {run[at : at + 2] for run in _CHINESE.findall(plain) for at in range(len(run) - 1)}
+
+
+def without_particulars(text: str) -> str:
+    return _PARTICULARS.sub(" ", text)
 
 
 def agree(one: set[str], other: set[str]) -> bool | None:

@@ -31,9 +31,8 @@ def write_up(collected: Collected, causes: Sequence[Cause], search: Search, zone
 
     notes = [search.phrase("note.outdated", title=entry.document.title) for entry in meaning.outdated]
     notes += [] if collected.runtime.occurrences else [search.phrase("note.not_seen")]
-    is_blind = first.action in WHITELISTING and any(
-        spot.configured and spot.kind != "not_found" for spot in search.blind_spots
-    )
+    unread = [spot for spot in search.blind_spots if spot.configured and spot.kind != "not_found"]
+    is_blind = first.action in WHITELISTING and bool(unread)
     notes += [search.phrase("note.capped_blind")] if is_blind else []
     notes += [search.phrase("note.thin")] if first.is_thin and first.action in WHITELISTING else []
     confidence = _BY_POINTS[len(collected.points)]
@@ -43,6 +42,7 @@ def write_up(collected: Collected, causes: Sequence[Cause], search: Search, zone
     claims = _checked(quotes, search, zone, notes)
     # Whitelisting is itself the fastest relief.
     relief_first = sorted(causes, key=lambda cause: cause.kind != "expected")
+    against = [cause for cause in causes if cause.action not in WHITELISTING and cause.kind != "unexplained"]
     return Triage(
         service=alert.service,
         code=alert.code,
@@ -61,11 +61,7 @@ def write_up(collected: Collected, causes: Sequence[Cause], search: Search, zone
         owner=collected.context.resource.owner if collected.context.resource else None,
         meaning_from=list(meaning.sources),
         points=collected.points,
-        against_whitelisting=[
-            sentence(cause, "why")
-            for cause in causes
-            if cause.action not in WHITELISTING and cause.kind != "unexplained"
-        ],
+        against_whitelisting=[sentence(cause, "why") for cause in against],
         claims=claims,
         blind_spots=search.blind_spots,
         notes=list(dict.fromkeys(notes)),
@@ -105,7 +101,7 @@ def _place(place: code.Place) -> Place:
 
 def _changes(collected: Collected, search: Search, zone: tzinfo) -> Iterator[str]:
     """The service's last change before the code first occurred, and the last commit to the line's guard."""
-    onset = min((occurrence.onset for occurrence in collected.runtime.occurrences), default=collected.alert.day.end)
+    onset = collected.runtime.onset or collected.alert.day.end
     own = (cited.item for cited in collected.changes if cited.item.entity.name == collected.context.service)
     if last := next((change for change in own if change.at <= onset), None):
         at = f"{last.at.astimezone(zone):%Y-%m-%d %H:%M}"
