@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
 from rootcall.schema.entity import Entity, workload_of
+from rootcall.servers.kit.grouping import group_by
+from rootcall.servers.kubernetes.helm import is_release
 from rootcall.servers.kubernetes.kinds import CONTROLLERS, kind_key
 from rootcall.servers.kubernetes.objects import Event, KubeObject, Tree, latest
 from rootcall.servers.kubernetes.pods import Pod
@@ -25,8 +26,8 @@ def owner_name(item: KubeObject) -> str:
         return workload_of(name) if kind == "Pod" else name.rpartition("-")[0] if kind == "ReplicaSet" else name
     if item.kind in ("ReplicaSet", "ControllerRevision", "EndpointSlice") or (item.kind, kind) == ("Job", "CronJob"):
         return name or item.name
-    if helm_release := item.labels.get("owner") == "helm" and item.labels.get("name"):
-        return helm_release
+    if is_release(item):
+        return item.labels.get("name") or item.name
     if item.kind != "Pod":
         return item.name
     if kind == "Node":
@@ -37,80 +38,47 @@ def owner_name(item: KubeObject) -> str:
     return name if kind in _DEPLOYED else workload_of(item.name)
 
 
-@dataclass(eq=False)
 class Workload:
     """A controller with its pods and revisions: what metrics, logs and traces call a service."""
 
-    namespace: str
-    name: str
-    controller: KubeObject | None = None
-    parts: list[KubeObject] = field(default_factory=list)  # ReplicaSets, ControllerRevisions and Jobs
-    pods: list[Pod] = field(default_factory=list)
+    def __init__(self, namespace: str, name: str, objects: list[KubeObject]) -> None:
+        self.namespace, self.name, self.objects = namespace, name, objects
+        self.entity = Entity(name=name, namespace=namespace or None)
+        self.controller = controller = next((one for one in objects if one.kind != "Pod" and one.name == name), None)
+        # ReplicaSets, ControllerRevisions and Jobs
+        self.parts = [item for item in objects if item.kind != "Pod" and item is not controller]
+        self.pods = [Pod(item) for item in objects if item.kind == "Pod"]
+        self.active = [pod for pod in self.pods if not pod.finished and not pod.deleted]
+        # Without a controller, its first pod stands for it.
+        first_pod = self.pods[0].object if self.pods else None
+        self._head = head = controller or first_pod
+
+        self.kind = controller.kind if controller else first_pod.owner.text("kind") if first_pod else ""
+        self.is_batch = self.kind in ("Job", "CronJob")
+        self.is_per_node = self.kind in ("DaemonSet", "Node")  # the second owns static pods
+
+        # What has the pods' `metadata` and `spec`.
+        declared = controller and (controller.at("spec.template") or controller.at("spec.jobTemplate.spec.template"))
+        self.template = declared or first_pod or Tree(None)
+        self.labels = self.template.pairs("metadata.labels")
+        self.containers = self.template.each("spec.containers") + self.template.each("spec.initContainers")
+        self.ports = [port for container in self.containers for port in container.each("ports")]
+        # When that template was last replaced.
+        revised = (part.created for part in self.parts if part.kind != "Job")
+        self.changed = latest(head.created if head else None, *revised)
+
+        self.ready = sum(pod.ready for pod in self.active)
+        if controller is None or self.is_batch:
+            self.desired = len(self.active)
+        elif self.kind == "DaemonSet":
+            self.desired = controller.number("status.desiredNumberScheduled")
+        else:
+            self.desired = controller.number("spec.replicas", 1)
+        self.is_short = self.ready < self.desired
+        self.is_up = 0 < self.desired <= self.ready
 
     def __str__(self) -> str:
-        return str(self.controller or (self.pods[0].object if self.pods else self.name))
-
-    @cached_property
-    def entity(self) -> Entity:
-        return Entity(name=self.name, namespace=self.namespace or None)
-
-    @property
-    def kind(self) -> str:
-        return self.controller.kind if self.controller else self.pods[0].object.owner.text("kind") if self.pods else ""
-
-    @property
-    def objects(self) -> list[KubeObject]:
-        return [*filter(None, [self.controller]), *self.parts, *(pod.object for pod in self.pods)]
-
-    @property
-    def is_batch(self) -> bool:
-        return self.kind in ("Job", "CronJob")
-
-    @cached_property
-    def template(self) -> Tree:
-        """What has the pods' `metadata` and `spec`."""
-        declared = self.controller or Tree(None)
-        template = declared.at("spec.template") or declared.at("spec.jobTemplate.spec.template")
-        return template or (self.pods[0].object if self.pods else Tree(None))
-
-    @cached_property
-    def labels(self) -> dict[str, str]:
-        return self.template.pairs("metadata.labels")
-
-    @property
-    def containers(self) -> list[Tree]:
-        return self.template.each("spec.containers") + self.template.each("spec.initContainers")
-
-    @property
-    def ports(self) -> list[Tree]:
-        return [port for container in self.containers for port in container.each("ports")]
-
-    @property
-    def is_per_node(self) -> bool:
-        """It runs on a node because the node is there, as a DaemonSet's or a static pod does."""
-        return self.kind in ("DaemonSet", "Node")
-
-    @cached_property
-    def active(self) -> list[Pod]:
-        return [pod for pod in self.pods if not pod.finished and not pod.deleted]
-
-    @cached_property
-    def ready(self) -> int:
-        return sum(pod.ready for pod in self.active)
-
-    @property
-    def desired(self) -> int:
-        if self.controller is None or self.is_batch:
-            return len(self.active)
-        if self.kind == "DaemonSet":
-            return self.controller.number("status.desiredNumberScheduled")
-        return self.controller.number("spec.replicas", 1)
-
-    @property
-    def changed(self) -> datetime | None:
-        """When its pod template was last replaced."""
-        born = self.controller or (self.pods[0].object if self.pods else None)
-        return latest(born.created if born else None, *(part.created for part in self.parts if part.kind != "Job"))
+        return str(self._head or self.name)
 
 
 class Cluster:
@@ -124,7 +92,10 @@ class Cluster:
         events = map(Event.of, self.all("Event"))
         for event in sorted(events, key=lambda event: -event.last.timestamp() if event.last else 0):
             self._events[event.about].append(event)
-        self.workloads = self._group()
+        members = (item for kind in (*CONTROLLERS, "ControllerRevision", "Pod") for item in self.all(kind))
+        grouped = group_by(members, lambda item: (item.namespace, self._top(item)))
+        self.workloads = {key: Workload(*key, grouped[key]) for key in sorted(grouped)}
+        self.pods = [pod for workload in self.workloads.values() for pod in workload.pods]
 
     def all(self, kind: str, namespace: str | None = None) -> list[KubeObject]:
         return self._listed.get((kind, namespace), [])
@@ -169,14 +140,14 @@ class Cluster:
                 index[owner].append(workload)
         return index
 
-    def events(self, item: KubeObject) -> list[Event]:
-        """Newest first, without those of an earlier object of the same name."""
+    def events(self, item: KubeObject, *reasons: str) -> list[Event]:
+        """Newest first, without those of an earlier object of the same name. With no `reasons`, of any."""
         uids = ("", item.name, item.text("metadata.uid"))
         found = self._events.get((item.kind, item.namespace, item.name), [])
-        return [event for event in found if event.uid in uids or not uids[-1]]
+        return [one for one in found if (one.uid in uids or not uids[-1]) and (one.reason in reasons or not reasons)]
 
-    def warnings(self, item: KubeObject) -> list[Event]:
-        return [event for event in self.events(item) if event.warning]
+    def warnings(self, item: KubeObject, *reasons: str) -> list[Event]:
+        return [event for event in self.events(item, *reasons) if event.warning]
 
     @cached_property
     def namespaces(self) -> frozenset[str]:
@@ -193,10 +164,6 @@ class Cluster:
             *(lease.time("spec.renewTime") for lease in self.all("Lease")),
             *(pod.last_restart for pod in self.pods),
         )
-
-    @cached_property
-    def pods(self) -> list[Pod]:
-        return [pod for workload in self.workloads.values() for pod in workload.pods]
 
     def workload(self, pod: Pod) -> Workload:
         return self.workloads[pod.object.namespace, self._top(pod.object)]
@@ -223,17 +190,3 @@ class Cluster:
         kind = item.owner.text("kind")
         between = self.get(kind, item.namespace, item.owner.text("name")) if kind in ("ReplicaSet", "Job") else None
         return owner_name(between or item)
-
-    def _group(self) -> dict[tuple[str, str], Workload]:
-        workloads: dict[tuple[str, str], Workload] = {}
-        for kind in (*CONTROLLERS, "ControllerRevision", "Pod"):
-            for item in self.all(kind):
-                key = (item.namespace, self._top(item))
-                workload = workloads.setdefault(key, Workload(*key))
-                if kind == "Pod":
-                    workload.pods.append(Pod(item))
-                elif item.name == workload.name and workload.controller is None:
-                    workload.controller = item
-                else:
-                    workload.parts.append(item)
-        return dict(sorted(workloads.items()))

@@ -28,9 +28,8 @@ class Failed:
         return f"{self.condition.text('type')}={self.failure.status}" + (f" ({reason})" if reason else "")
 
     def is_underway(self, now: datetime) -> bool:
-        return (
-            bool(re.fullmatch(CUSTOM.underway, self.condition.text("reason"))) and now - (self.onset or now) < PATIENCE
-        )
+        is_recent = now - (self.onset or now) < PATIENCE
+        return is_recent and bool(re.fullmatch(CUSTOM.underway, self.condition.text("reason")))
 
 
 def under(tree: Tree, path: str) -> list[Tree]:

@@ -7,7 +7,8 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from rootcall.servers.kubernetes.cluster import Workload
-from rootcall.servers.kubernetes.context import NOISE, PROBABLE, STANDING, UNEXPLAINED, Context, Fault, fault_of
+from rootcall.servers.kubernetes.context import Context
+from rootcall.servers.kubernetes.faults import NOISE, PROBABLE, STANDING, UNEXPLAINED, Fault, fault_of
 from rootcall.servers.kubernetes.objects import latest
 from rootcall.servers.kubernetes.pods import Pod
 from rootcall.servers.kubernetes.rules import (
@@ -88,12 +89,12 @@ def health(context: Context, workload: Workload, pod: Pod) -> Health:
     if pod.phase == "Failed":
         # Failed pods stay listed for days. One matters if it is recent, and no later run has made up for it.
         transitions = (part.time("lastTransitionTime") for part in pod.object.each("status.conditions"))
-        exits = (container.last_end.time("finishedAt") for container in pod.containers)
+        exits = (container.ended for container in pod.containers)
         ended, created = latest(pod.object.created, *transitions, *exits), pod.object.created or context.now
         later = (run for run in workload.pods if (run.object.created or context.now) > created)
         if workload.is_batch and any(run.phase == "Succeeded" for run in later):
             return "well"
-        replaced = not workload.is_batch and 0 < workload.desired <= workload.ready
+        replaced = not workload.is_batch and workload.is_up
         return "well" if not context.fresh(ended) else "recovered" if replaced else "failing"
     if not pod.ready or pod.troubled(context.now):
         return "failing"
@@ -139,9 +140,8 @@ def _recovered(fault: Fault, pods: int) -> Fault:
     """It runs again. A kill or an eviction in the window may still be what users saw; a plain restart rarely is."""
     if fault.cause == UNEXPLAINED:
         return replace(fault, cause="past_restarts", strength=NOISE + 0.05)
-    return replace(
-        fault, strength=min(fault.strength, PROBABLE if pods > 1 or fault.cause == "out_of_memory" else STANDING)
-    )
+    ceiling = PROBABLE if pods > 1 or fault.cause == "out_of_memory" else STANDING
+    return replace(fault, strength=min(fault.strength, ceiling))
 
 
 def _warned(context: Context, workload: Workload) -> Fault | None:
@@ -161,7 +161,5 @@ def _warned(context: Context, workload: Workload) -> Fault | None:
 
 
 def _during_start(context: Context, workload: Workload, at: datetime | None) -> bool:
-    starts = (
-        container.status.time("state.running.startedAt") for pod in workload.active for container in pod.containers
-    )
+    starts = (container.started for pod in workload.active for container in pod.containers)
     return (at or context.now) - (latest(*starts) or context.window.start) < START_UP

@@ -16,14 +16,10 @@ MAX_CLOCK_SKEW_S = 30
 
 
 async def examine(name: str, backend: Backend, call: Call) -> list[Check]:
-    try:
-        if isinstance(backend, LiveCluster):
-            return await _examine_live(call, backend)
-        count = len((await read(backend, [*KINDS, EVERY_CUSTOM_KIND], [None])).objects)
-    except RootcallError as error:
-        what = "credential" if error.kind == "unauthorised" else "url" if backend.live else "file"
-        return [Check(name, what, "failed", error.message, error.hint)]
-    return [Check(name, "file", "ok", f"{count} objects.")]
+    if isinstance(backend, LiveCluster):
+        return await _examine_live(call, backend)
+    reading = await read(backend, [*KINDS, EVERY_CUSTOM_KIND], [None])
+    return [Check(name, "file", "ok", f"{len(reading.objects)} objects.")]
 
 
 async def _examine_live(call: Call, cluster: LiveCluster) -> list[Check]:
@@ -35,7 +31,7 @@ async def _examine_live(call: Call, cluster: LiveCluster) -> list[Check]:
     installed = await cluster.installed()
     checks += _custom_checks(cluster, installed)
     refused = dict(installed.failures)
-    for kind in (*(KINDS[kind_name] for kind_name in SCANNED if kind_name != "Lease"), *installed.kinds):
+    for kind in (*(KINDS[kind_name] for kind_name in SCANNED), *installed.kinds):
         for namespace in namespaces_for(cluster, call.scope, None) if kind.namespaced else [None]:
             try:
                 await cluster.objects(kind, namespace, EVERYTHING, most=1)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rootcall.policy.scope import Scope
 from rootcall.schema.errors import DeniedError, RootcallError
+from rootcall.servers.kit.grouping import group_by
 from rootcall.servers.kit.sources import settled
 from rootcall.servers.kubernetes.backends.base import Backend, Match
 from rootcall.servers.kubernetes.cluster import owner_name
@@ -24,19 +25,16 @@ class Reading:
 
     @property
     def blind_spots(self) -> list[str]:
-        by_hint: dict[str, list[str]] = {}
-        for kind, error in self.failures.items():
-            by_hint.setdefault(f"({error.kind}). {error.hint}", []).append(kind)
+        by_hint = group_by(self.failures, lambda kind: f"({self.failures[kind].kind}). {self.failures[kind].hint}")
         return [f"Blind spot: {', '.join(kinds)} could not be read {why}" for why, kinds in by_hint.items()]
 
 
 def visible(scope: Scope, item: KubeObject) -> bool:
     if not scope.restricted:
         return True
-    namespace = item.name if item.kind == "Namespace" else item.namespace
-    return scope.namespaces.permits(namespace) and (
-        item.kind == "Namespace" or scope.services.permits(owner_name(item))
-    )
+    if item.kind == "Namespace":
+        return scope.namespaces.permits(item.name)
+    return scope.namespaces.permits(item.namespace) and scope.services.permits(owner_name(item))
 
 
 def namespaces_for(backend: Backend, scope: Scope, namespace: str | None) -> Sequence[str | None]:
@@ -45,9 +43,8 @@ def namespaces_for(backend: Backend, scope: Scope, namespace: str | None) -> Seq
         hint = f"It reads only: {', '.join(backend.namespaces)}."
         raise DeniedError(f"The source {backend.name} is not set up to read the namespace {namespace}.", hint)
     allowed = scope.namespaces.allow
-    named = (
-        [namespace] if namespace else backend.namespaces or (None if any("*" in text for text in allowed) else allowed)
-    )
+    listable = None if any("*" in text for text in allowed) else allowed
+    named = [namespace] if namespace else backend.namespaces or listable
     return [None] if named is None else [text for text in named if scope.namespaces.permits(text)]
 
 

@@ -114,7 +114,8 @@ CONTROLLERS = (
 )
 # No rule needs these. Above all, a scan never asks for Secrets: the kubelet's messages name a missing one.
 _UNSCANNED = ("Secret", "LimitRange", "PodDisruptionBudget")
-SCANNED = tuple(name for name in KINDS if name not in _UNSCANNED)
+# In every namespace. Leases matter only in the system's.
+SCANNED = tuple(name for name in KINDS if name not in (*_UNSCANNED, "Lease"))
 SYSTEM_NAMESPACE = "kube-system"
 
 

@@ -56,35 +56,32 @@ class Found:
         )
 
 
-@dataclass(frozen=True)
-class Lookup:
-    sources: Sources[Backend]
+async def kind_called(sources: Sources[Backend], text: str, source: str | None) -> Kind:
+    """Asks the clusters for their custom kinds, unless the text can only mean a built-in one."""
+    with suppress(InputError):
+        if "." not in text and (kind := kind_named(text)).name in KINDS:
+            return kind
+    gathered = await sources.gather(source, lambda backend: backend.installed())
+    return kind_named(text, [kind for installed in gathered.results.values() for kind in installed.kinds])
 
-    async def kind(self, text: str, source: str | None) -> Kind:
-        """Asks the clusters for their custom kinds, unless the text can only mean a built-in one."""
-        with suppress(InputError):
-            if "." not in text and (kind := kind_named(text)).name in KINDS:
-                return kind
-        gathered = await self.sources.gather(source, lambda backend: backend.installed())
-        return kind_named(text, [kind for installed in gathered.results.values() for kind in installed.kinds])
 
-    async def objects(
-        self,
-        call: Call,
-        kinds: Sequence[str],
-        namespace: str | None,
-        source: str | None,
-        match: Match = EVERYTHING,
-        strict: bool = True,
-    ) -> Found:
-        call.scope.require(namespace=namespace)
-        gathered = await self.sources.gather(
-            source, lambda backend: read(backend, kinds, namespaces_for(backend, call.scope, namespace), match, strict)
-        )
-        readings = gathered.results
-        items = [(name, item) for name, one in readings.items() for item in one.objects if visible(call.scope, item)]
-        blind_spots = [warning for reading in readings.values() for warning in reading.blind_spots]
-        return Found(items, list(readings), gathered.failures + blind_spots)
+async def find_objects(
+    sources: Sources[Backend],
+    call: Call,
+    kinds: Sequence[str],
+    namespace: str | None,
+    source: str | None,
+    match: Match = EVERYTHING,
+    strict: bool = True,
+) -> Found:
+    call.scope.require(namespace=namespace)
+    gathered = await sources.gather(
+        source, lambda backend: read(backend, kinds, namespaces_for(backend, call.scope, namespace), match, strict)
+    )
+    readings = gathered.results
+    items = [(name, item) for name, one in readings.items() for item in one.objects if visible(call.scope, item)]
+    blind_spots = [warning for reading in readings.values() for warning in reading.blind_spots]
+    return Found(items, list(readings), gathered.failures + blind_spots)
 
 
 def pick_pod(found: Found, name: str) -> tuple[str, Pod]:
@@ -92,8 +89,7 @@ def pick_pod(found: Found, name: str) -> tuple[str, Pod]:
 
     def wellness(pair: tuple[str, KubeObject]) -> tuple[bool, bool, int, str]:
         pod = Pod(pair[1])
-        ran = any(container.running or container.last_end for container in pod.containers)
-        return not ran, pod.ready or pod.finished, -sum(container.restarts for container in pod.containers), pod.name
+        return not any(one.has_run for one in pod.containers), pod.ready or pod.finished, -pod.restarts, pod.name
 
     matching = sorted((pair for pair in found.items if name in (pair[1].name, owner_name(pair[1]))), key=wellness)
     source, item = replace(found, items=matching).only(f"pod or workload called {name}")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Self
 
+from rootcall.schema.entity import Entity
 from rootcall.schema.window import Window
 from rootcall.servers.kubernetes.kinds import is_custom, kind_key
 
@@ -119,6 +120,10 @@ class KubeObject(Tree):
         return f"{self.kind}/{self.name}"
 
     @property
+    def entity(self) -> Entity:
+        return Entity(name=self.name, namespace=self.namespace or None)
+
+    @property
     def is_custom(self) -> bool:
         return is_custom(self.text("kind"), self.text("apiVersion"))
 
@@ -147,6 +152,9 @@ class KubeObject(Tree):
     def condition(self, name: str) -> Tree:
         return next((part for part in self.each("status.conditions") if part.text("type") == name), Tree(None))
 
+    def has(self, condition: str) -> bool:
+        return self.condition(condition).text("status") == "True"
+
 
 @dataclass(frozen=True, slots=True)
 class Event:
@@ -169,10 +177,11 @@ class Event:
     def of(cls, event: KubeObject) -> Self:
         """From either the core or the events.k8s.io form."""
         about = event.at("involvedObject") or event.at("regarding")
+        kind = kind_key(about.text("kind"), about.text("apiVersion"))
         first = event.time("firstTimestamp") or event.time("deprecatedFirstTimestamp") or event.time("eventTime")
         last = latest(*map(event.time, ("lastTimestamp", "deprecatedLastTimestamp", "series.lastObservedTime")))
         return cls(
-            about=(about.text("kind"), about.text("namespace"), about.text("name")),
+            about=(kind, about.text("namespace"), about.text("name")),
             uid=about.text("uid"),
             container=about.text("fieldPath").partition("{")[2].rstrip("}"),
             warning=event.text("type") == "Warning",
@@ -207,6 +216,11 @@ def selects(selector: Tree, labels: Mapping[str, str]) -> bool:
     return selector.pairs("matchLabels").items() <= labels.items() and all(
         holds(requirement, labels) for requirement in selector.each("matchExpressions")
     )
+
+
+def target_port(port: Tree) -> str:
+    """Of an entry in a Service's `ports`: a number or a name."""
+    return port.text("targetPort") or port.text("port")
 
 
 def spelled(labels: Mapping[str, str]) -> str:

@@ -1,8 +1,7 @@
 """A pod's and its containers' state, in the terms that rules ask about."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from datetime import datetime, timedelta
-from functools import cached_property
 
 from rootcall.servers.kubernetes.objects import KubeObject, Tree, earliest, latest
 
@@ -12,95 +11,55 @@ LONGEST_BACKOFF = timedelta(minutes=5)
 RESTARTS_TO_LONGEST_BACKOFF = 6
 # A container that has stayed up this long, and longer than last time, has stopped looping.
 SETTLED_AFTER = timedelta(minutes=3)
+PROBES = ("startup", "liveness", "readiness")
+PROBE_HANDLERS = ("httpGet", "grpc", "tcpSocket")  # those with a port
 
 
-@dataclass(frozen=True)
 class Container:
-    spec: Tree
-    status: Tree
-    init: bool
-
-    @property
-    def name(self) -> str:
-        return self.spec.text("name")
-
-    @property
-    def path(self) -> str:
-        return f"{'initContainers' if self.init else 'containers'}[{self.name}]"
-
-    @property
-    def restarts(self) -> int:
-        return self.status.number("restartCount")
-
-    @property
-    def waiting(self) -> str:
-        return self.status.text("state.waiting.reason")
-
-    @property
-    def running(self) -> bool:
-        return self.status.get("state.running") is not None
-
-    @property
-    def last_end(self) -> Tree:
-        return self.status.at("state.terminated") or self.status.at("lastState.terminated")
-
-    @property
-    def last_run(self) -> timedelta | None:
-        started, finished = self.last_end.time("startedAt"), self.last_end.time("finishedAt")
-        return finished - started if started and finished else None
-
-    @property
-    def fine(self) -> bool:
-        completed = self.status.number("state.terminated.exitCode", -1) == 0 and (self.init or not self.restarts)
-        return completed or self.status.flag("ready")
+    def __init__(self, spec: Tree, status: Tree, init: bool) -> None:
+        self.spec, self.status, self.init = spec, status, init
+        self.name = spec.text("name")
+        self.path = f"{'initContainers' if init else 'containers'}[{self.name}]"
+        self.restarts = status.number("restartCount")
+        self.waiting = status.text("state.waiting.reason")
+        self.running = status.get("state.running") is not None
+        self.started = status.time("state.running.startedAt")
+        self.last_end = status.at("state.terminated") or status.at("lastState.terminated")
+        began, self.ended = self.last_end.time("startedAt"), self.last_end.time("finishedAt")
+        self.last_run = self.ended - began if began and self.ended else None
+        self.has_run = self.running or bool(self.last_end)
+        completed = status.number("state.terminated.exitCode", -1) == 0 and (init or not self.restarts)
+        self.fine = completed or status.flag("ready")
 
     def looping(self, now: datetime) -> bool:
         """Restarted again and again, even if it happens to be up at this moment."""
-        ended = self.last_end.time("finishedAt")
-        if self.restarts < 2 or ended is None or (self.fine and not self.running):
+        if self.restarts < 2 or self.ended is None or (self.fine and not self.running):
             return False
         # Runs longer than the back-off are not a loop, however many there have been over the months.
         last_run = self.last_run or timedelta(0)
-        return last_run <= 2 * LONGEST_BACKOFF and now - ended <= max(SETTLED_AFTER, 1.5 * last_run)
+        return last_run <= 2 * LONGEST_BACKOFF and now - self.ended <= max(SETTLED_AFTER, 1.5 * last_run)
 
 
-@dataclass(frozen=True, eq=False)
+def _containers_of(pod: KubeObject) -> Iterator[Container]:
+    """In the order in which they start."""
+    for specs, statuses in (("initContainers", "initContainerStatuses"), ("containers", "containerStatuses")):
+        named = {status.text("name"): status for status in pod.each(f"status.{statuses}")}
+        for spec in pod.each(f"spec.{specs}"):
+            yield Container(spec, named.get(spec.text("name"), Tree(None)), specs == "initContainers")
+
+
 class Pod:
-    object: KubeObject
-
-    @property
-    def name(self) -> str:
-        return self.object.name
-
-    @property
-    def spec(self) -> Tree:
-        return self.object.at("spec")
-
-    @property
-    def node(self) -> str:
-        return self.object.text("spec.nodeName")
-
-    @property
-    def phase(self) -> str:
-        return self.object.text("status.phase")
-
-    @property
-    def finished(self) -> bool:
-        return self.phase in ("Succeeded", "Failed")
-
-    @property
-    def deleted(self) -> datetime | None:
-        return self.object.time("metadata.deletionTimestamp")
-
-    @cached_property
-    def containers(self) -> list[Container]:
-        """In the order in which they start."""
-        found = []
-        for specs, statuses in (("initContainers", "initContainerStatuses"), ("containers", "containerStatuses")):
-            named = {status.text("name"): status for status in self.object.each(f"status.{statuses}")}
-            for spec in self.spec.each(specs):
-                found.append(Container(spec, named.get(spec.text("name"), Tree(None)), specs == "initContainers"))
-        return found
+    def __init__(self, item: KubeObject) -> None:
+        self.object, self.name, self.spec = item, item.name, item.at("spec")
+        self.node = item.text("spec.nodeName")
+        self.phase = item.text("status.phase")
+        self.finished = self.phase in ("Succeeded", "Failed")
+        self.deleted = item.time("metadata.deletionTimestamp")
+        self.containers = list(_containers_of(item))
+        self.restarts = sum(container.restarts for container in self.containers)
+        self.last_restart = latest(*(container.ended for container in self.containers if container.restarts))
+        seems_ready = self.phase == "Running" and all(one.fine for one in self.containers if one.status)
+        self.ready = item.has("Ready") if item.condition("Ready") else seems_ready
 
     @property
     def main(self) -> Container | None:
@@ -108,12 +67,6 @@ class Pod:
         default = self.object.annotations.get("kubectl.kubernetes.io/default-container")
         regular = [container for container in self.containers if not container.init]
         return next((container for container in regular if container.name == default), regular[0] if regular else None)
-
-    @cached_property
-    def ready(self) -> bool:
-        if condition := self.object.condition("Ready"):
-            return condition.text("status") == "True"
-        return self.phase == "Running" and all(container.fine for container in self.containers if container.status)
 
     @property
     def state(self) -> str:
@@ -130,10 +83,6 @@ class Pod:
 
     def troubled(self, now: datetime) -> list[Container]:
         return [container for container in self.containers if not container.fine or container.looping(now)]
-
-    @property
-    def last_restart(self) -> datetime | None:
-        return latest(*(container.last_end.time("finishedAt") for container in self.containers if container.restarts))
 
     def unwell_since(self, now: datetime) -> datetime | None:
         created = self.object.created

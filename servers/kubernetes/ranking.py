@@ -9,7 +9,8 @@ from datetime import timedelta
 from rootcall.messages import tell
 from rootcall.schema.entity import Entity
 from rootcall.servers.kit.grouping import group_by
-from rootcall.servers.kubernetes.context import (
+from rootcall.servers.kubernetes.context import Context
+from rootcall.servers.kubernetes.faults import (
     CONSEQUENCE,
     ESTABLISHED,
     INFERRED,
@@ -18,7 +19,6 @@ from rootcall.servers.kubernetes.context import (
     SHARED,
     STANDING,
     UNEXPLAINED,
-    Context,
     Fault,
     fault_of,
     node_entity,
@@ -42,7 +42,7 @@ def rank(context: Context, faults: Iterable[Fault], windowed: bool) -> list[Faul
     timed = [_in_time(context, fault, windowed) for fault in faults]
     merged = _merge(_share(context, timed))
     causes = [fault for fault in merged if fault.strength >= INFERRED]
-    ranked = [_beside(context, fault, causes) for fault in merged]
+    ranked = [_demoted(context, fault, causes) for fault in merged]
     ranked = _merge([*ranked, *_consequences(context, causes)])
     best: dict[Entity, float] = defaultdict(float)
     for fault in ranked:
@@ -88,17 +88,15 @@ def _share(context: Context, faults: list[Fault]) -> Iterator[Fault]:
         if fault.shared:
             groups[fault.shared, fault.cause].append(fault)
         elif fault.cause in SYMPTOMS and fault.blame not in explained:
-            for common in _common_ground(context, fault):
+            for common in _shared_suspects(context, fault):
                 groups[common].append(fault)
     for (blame, cause), group in groups.items():
         victims = tuple(dict.fromkeys(fault.blame for fault in group))
-        elsewhere = [
-            fault for (other, same), rest in groups.items() if same == cause and other != blame for fault in rest
-        ]
-        if len(victims) < MANY or (blame.kind == "node" and len(elsewhere) >= len(group)):
+        elsewhere = sum(len(rest) for (other, same), rest in groups.items() if same == cause and other != blame)
+        if len(victims) < MANY or (blame.kind == "node" and elsewhere >= len(group)):
             continue
         first = group[0]
-        if cause == "node_pods_failing" and 2 * len(victims) < _tenants(context, blame.name):
+        if cause == "node_pods_failing" and 2 * len(victims) < _workloads_on(context, blame.name):
             continue  # most of what runs there is well
         yield replace(
             first,
@@ -113,12 +111,12 @@ def _share(context: Context, faults: list[Fault]) -> Iterator[Fault]:
         )
 
 
-def _tenants(context: Context, node: str) -> int:
+def _workloads_on(context: Context, node: str) -> int:
     workloads = (workload for workload in context.cluster.workloads.values() if not workload.is_per_node)
     return sum(any(pod.node == node for pod in workload.active) for workload in workloads)
 
 
-def _common_ground(context: Context, fault: Fault) -> Iterator[tuple[Entity, str]]:
+def _shared_suspects(context: Context, fault: Fault) -> Iterator[tuple[Entity, str]]:
     if named := _named_in(context, fault):
         yield from ((entity, "shared_dependency_failing") for entity in named)
     elif len(context.cluster.all("Node")) > 1:
@@ -135,7 +133,7 @@ def _named_in(context: Context, fault: Fault) -> list[Entity]:
     return [entity for entity in dict.fromkeys(named) if entity != fault.blame]
 
 
-def _beside(context: Context, fault: Fault, causes: list[Fault]) -> Fault:
+def _demoted(context: Context, fault: Fault, causes: list[Fault]) -> Fault:
     """The fault, weakened if an established one accounts for it."""
     if fault.strength <= CONSEQUENCE:
         return fault
@@ -176,7 +174,7 @@ def _consequences(context: Context, causes: list[Fault]) -> Iterator[Fault]:
     for cause in causes:
         for victim in cause.victims if cause.blame.kind != "service" else ():
             workload = context.cluster.workload_called(victim)
-            if workload and workload.ready < workload.desired:
+            if workload and workload.is_short:
                 fault = fault_of(UNEXPLAINED, workload, f"{workload} status", None, CONSEQUENCE, ready=workload.ready)
                 summary = fault.summary + tell("kubernetes.follows", name=cause.blame.name)
                 pods = tuple(pod for pod in workload.active if not pod.ready)

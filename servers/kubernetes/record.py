@@ -13,9 +13,9 @@ from rootcall.schema.window import Window
 from rootcall.servers.kit.toolset import RedactJson
 from rootcall.servers.kubernetes.backends.base import Backend
 from rootcall.servers.kubernetes.backends.recording import FOLDER, log_path
-from rootcall.servers.kubernetes.fetch import read_logs, visible
+from rootcall.servers.kubernetes.fetch import visible
 from rootcall.servers.kubernetes.masking import masked
-from rootcall.servers.kubernetes.scan import LOG_SECONDS, LOG_TAIL, context_of, logs_wanted, read_cluster
+from rootcall.servers.kubernetes.scan import LOG_TAIL, observe
 
 
 async def record(
@@ -24,9 +24,7 @@ async def record(
     if not backends:
         return []
     backend, *others = backends
-    reading = await read_cluster(call, backend, None)
-    context = await asyncio.to_thread(context_of, call, backend, reading, window, packs)
-    logs, unread = await read_logs(backend, logs_wanted(context, None), LOG_TAIL, LOG_SECONDS)
+    objects, context, blind_spots = await observe(call, backend, window, None, None, packs)
 
     def write(name: str, content: bytes) -> None:
         path = folder / f"{name}.gz"
@@ -34,17 +32,16 @@ async def record(
         path.write_bytes(gzip.compress(content, mtime=0))
 
     def write_all() -> None:
-        items = [redact(masked(item.raw)) for item in reading.objects if visible(call.scope, item)]
+        items = [redact(masked(item.raw)) for item in objects if visible(call.scope, item)]
         write(f"{FOLDER}/objects.json", orjson.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
-        for ref, log in logs.items():
+        for ref, log in context.logs.items():
             if (folder / log_path(ref)).resolve().is_relative_to((folder / FOLDER).resolve()):
                 write(log_path(ref), str(redact(log.decode(errors="replace"))).encode())
 
     await asyncio.to_thread(write_all)
     return [
         f"Kubernetes objects are as of the time of recording, without Secrets, and with the last {LOG_TAIL} lines "
-        f"of {len(logs)} container logs.",
-        *reading.blind_spots,
-        *unread,
+        f"of {len(context.logs)} container logs.",
+        *blind_spots,
         *(f"The Kubernetes source {backend.name} is left out: a recording holds one cluster." for backend in others),
     ]

@@ -32,12 +32,10 @@ def ingress_routes(ingress: KubeObject) -> list[Route]:
         for path in rule.each("http.paths")
     ]
     return [
-        Route(
-            ingress, label, path or "/", service.text("name"), service.text("port.number") or service.text("port.name")
-        )
-        for label, path, service in backends
+        Route(ingress, label, path or "/", target.text("name"), target.text("port.number") or target.text("port.name"))
+        for label, path, target in backends
         # AWS's controller writes its own actions as back ends with this port name.
-        if service and service.text("port.name") != "use-annotation"
+        if target and target.text("port.name") != "use-annotation"
     ]
 
 

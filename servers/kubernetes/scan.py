@@ -15,8 +15,9 @@ from rootcall.schema.window import Window
 from rootcall.servers.kit.sources import fitted, status_of
 from rootcall.servers.kubernetes.backends.base import Backend
 from rootcall.servers.kubernetes.cluster import Cluster
-from rootcall.servers.kubernetes.context import CONSEQUENCE, STANDING, Context, Fault
+from rootcall.servers.kubernetes.context import Context
 from rootcall.servers.kubernetes.diagnosis import faults_in, health
+from rootcall.servers.kubernetes.faults import CONSEQUENCE, STANDING, Fault
 from rootcall.servers.kubernetes.fetch import EVERY_CUSTOM_KIND, Reading, namespaces_for, read, read_logs, visible
 from rootcall.servers.kubernetes.kinds import CONTROLLERS, SCANNED, SYSTEM_NAMESPACE
 from rootcall.servers.kubernetes.objects import KubeObject, latest
@@ -46,9 +47,9 @@ _SYSTEM_CAUSES = (
 )  # fmt: skip
 
 
-async def read_cluster(call: Call, backend: Backend, namespace: str | None) -> Reading:
+async def _read_cluster(call: Call, backend: Backend, namespace: str | None) -> Reading:
     namespaces = namespaces_for(backend, call.scope, namespace)
-    reading = await read(backend, [*(kind for kind in SCANNED if kind != "Lease"), EVERY_CUSTOM_KIND], namespaces)
+    reading = await read(backend, [*SCANNED, EVERY_CUSTOM_KIND], namespaces)
     # The control plane and cluster DNS matter to every namespace. A reader who may not see them loses little.
     is_readable = not backend.namespaces or SYSTEM_NAMESPACE in backend.namespaces
     if is_readable and call.scope.namespaces.permits(SYSTEM_NAMESPACE):
@@ -61,7 +62,7 @@ async def read_cluster(call: Call, backend: Backend, namespace: str | None) -> R
 
 
 def _informs(scope: Scope, item: KubeObject) -> bool:
-    """Others' workloads and logs are never looked at. Their Services are, or every address would seem wrong."""
+    """Leaves out workloads outside the scope. Their Services stay, or every address of one would seem wrong."""
     if item.kind in (*CONTROLLERS, "ControllerRevision", "Pod"):
         return visible(scope, item)
     if item.is_custom and item.namespace and not Names(deny=scope.services.deny).permits(item.name):
@@ -69,19 +70,17 @@ def _informs(scope: Scope, item: KubeObject) -> bool:
     return not item.namespace or scope.namespaces.permits(item.namespace)
 
 
-def logs_wanted(context: Context, service: str | None) -> list[LogRef]:
+def _logs_wanted(context: Context, service: str | None) -> list[LogRef]:
     """The service asked about first, then one failing pod of each workload, then datastores and the rest."""
     ranked = []
     for workload in context.cluster.workloads.values():
         unwell = [pod for pod in workload.pods if pod.node and health(context, workload, pod) != "well"]
         well = [pod for pod in workload.active if pod.ready and workload.namespace != SYSTEM_NAMESPACE]
-        store = is_datastore(workload)
+        store, unchanged = is_datastore(workload), not context.fresh(workload.changed)
         pods = list(dict.fromkeys(unwell + well))[: PODS_PER_WORKLOAD if store or len(unwell) > 1 else 1]
         for order, pod in enumerate(pods):
             urgency = 0 if workload.name == service else 1 if unwell and not order else 2 if store else 3 + order
-            ranked += [
-                (urgency, not context.fresh(workload.changed), ref) for ref in _logs_of(context, pod, pod in unwell)
-            ]
+            ranked += [(urgency, unchanged, ref) for ref in _logs_of(context, pod, pod in unwell)]
     return [ref for *_, ref in sorted(ranked, key=lambda entry: entry[:2])][:MAX_LOGS]
 
 
@@ -89,26 +88,33 @@ def _logs_of(context: Context, pod: Pod, unwell: bool) -> Iterator[LogRef]:
     for container in pod.containers:
         restarted = unwell and container.restarts > 0
         wanted = container is pod.main or restarted or container in pod.troubled(context.now)
-        if wanted and (container.running or container.last_end):
+        if wanted and container.has_run:
             for previous in (False, True) if restarted else (False,):
                 yield LogRef(pod.object.namespace, pod.name, container.name, previous)
+
+
+async def observe(
+    call: Call, backend: Backend, asked: Window | None, service: str | None, namespace: str | None, packs: Library
+) -> tuple[list[KubeObject], Context, list[str]]:
+    """The objects that a scan reads, the context that they make with the pods' logs, and the blind spots."""
+    reading = await _read_cluster(call, backend, namespace)
+
+    def indexed() -> Context:
+        cluster, recorded = Cluster(reading.objects), backend.window.end if backend.window else None
+        now = call.now if backend.live else latest(cluster.newest, recorded) or call.now
+        return Context(cluster, Wiring(cluster), {}, asked or Window(start=now - DEFAULT_WINDOW, end=now), now, packs)
+
+    context = await asyncio.to_thread(indexed)
+    logs, unread = await read_logs(backend, _logs_wanted(context, service), LOG_TAIL, LOG_SECONDS)
+    return reading.objects, replace(context, logs=logs), reading.blind_spots + unread
 
 
 async def scan(
     call: Call, backend: Backend, asked: Window | None, service: str | None, namespace: str | None, packs: Library
 ) -> Answer[Scan]:
-    reading = await read_cluster(call, backend, namespace)
-    context = await asyncio.to_thread(context_of, call, backend, reading, asked, packs)
-    logs, unread = await read_logs(backend, logs_wanted(context, service), LOG_TAIL, LOG_SECONDS)
-    report = _Report(call, backend, replace(context, logs=logs), service, namespace)
-    return await asyncio.to_thread(report.answer, asked is not None, reading.blind_spots + unread)
-
-
-def context_of(call: Call, backend: Backend, reading: Reading, asked: Window | None, packs: Library) -> Context:
-    cluster = Cluster(reading.objects)
-    recorded = backend.window.end if backend.window else None
-    now = call.now if backend.live else latest(cluster.newest, recorded) or call.now
-    return Context(cluster, Wiring(cluster), {}, asked or Window(start=now - DEFAULT_WINDOW, end=now), now, packs)
+    _, context, blind_spots = await observe(call, backend, asked, service, namespace, packs)
+    report = _Report(call, backend, context, service, namespace)
+    return await asyncio.to_thread(report.answer, asked is not None, blind_spots)
 
 
 class _Report:
@@ -117,9 +123,7 @@ class _Report:
     ) -> None:
         self._redact, self._scope, self._causes = call.redact, call.scope, context.packs.packs["kubernetes"].causes
         self._backend, self._context, self._service, self._namespace = backend, context, service, namespace
-        self._workloads = [
-            workload for workload in context.cluster.workloads.values() if self._asked_about(workload.entity)
-        ]
+        self._workloads = [one for one in context.cluster.workloads.values() if self._asked_about(one.entity)]
 
     def _asked_about(self, entity: Entity) -> bool:
         return self._service in (None, entity.name) and self._namespace in (None, entity.namespace)
@@ -142,13 +146,11 @@ class _Report:
 
     def _placed(self, entity: Entity) -> Entity:
         place = self._backend.place
-        if entity.kind == "external" or not (place.cluster or place.environment):
-            return entity
-        return entity.model_copy(update={"cluster": place.cluster, "environment": place.environment})
+        return entity if entity.kind == "external" else entity.but(cluster=place.cluster, environment=place.environment)
 
     def _finding(self, fault: Fault) -> Finding:
         workload = self._context.cluster.workload_called(fault.blame)
-        cause = self._causes.get(fault.cause or "")
+        cause = self._causes.get(fault.cause)
         return Finding(
             entity=self._placed(fault.blame),
             kind="object_fault",
@@ -180,7 +182,7 @@ class _Report:
                 nodes=sorted({pod.node for pod in workload.active})[:MAX_NODES],
             )
             for workload in self._workloads
-            if workload.entity not in unwell and 0 < workload.desired <= workload.ready
+            if workload.entity not in unwell and workload.is_up
         ]
 
     def answer(self, windowed: bool, blind_spots: list[str]) -> Answer[Scan]:
@@ -193,9 +195,7 @@ class _Report:
         edges, normal = list(self._edges()), self._normal(faults)
         data = Scan(
             findings=[fitted(self._finding(fault)) for fault in faults[: min(real + MAX_WEAK_FINDINGS, MAX_FINDINGS)]],
-            changes=[
-                change.model_copy(update={"entity": self._placed(change.entity)}) for change in changes[:MAX_FINDINGS]
-            ],
+            changes=[change.but(entity=self._placed(change.entity)) for change in changes[:MAX_FINDINGS]],
             coverage=[Coverage(source=name, snapshot=True, newest_sample=context.now)],
             edges=edges[:MAX_ITEMS],
             normal=normal[:MAX_ITEMS],

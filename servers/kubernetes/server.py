@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from dataclasses import asdict
 from functools import partial
 from typing import Annotated
 
@@ -24,7 +25,7 @@ from rootcall.servers.kubernetes.backends.live import LiveCluster
 from rootcall.servers.kubernetes.backends.recording import FOLDER, RecordedCluster
 from rootcall.servers.kubernetes.cluster import Cluster, owner_name
 from rootcall.servers.kubernetes.doctor import examine
-from rootcall.servers.kubernetes.lookup import Lookup, pick_container, pick_pod
+from rootcall.servers.kubernetes.lookup import find_objects, kind_called, pick_container, pick_pod
 from rootcall.servers.kubernetes.objects import Event
 from rootcall.servers.kubernetes.podlogs import LogRef
 from rootcall.servers.kubernetes.record import record
@@ -48,8 +49,7 @@ def _labels(selector: str | None) -> dict[str, str]:
 class KubernetesTools:
     def __init__(self, sources: Sources[Backend], packs: Library) -> None:
         self._sources, self._packs = sources, packs
-        lookup = Lookup(sources)
-        self._kind, self._find = lookup.kind, lookup.objects
+        self._find = partial(find_objects, sources)
 
     async def scan_kubernetes(
         self,
@@ -79,7 +79,7 @@ class KubernetesTools:
         source: str | None = None,
     ) -> Answer[views.Resources]:
         """List objects of one kind (pods, deploy, svc, nodes…), one line each, unhealthy first."""
-        wanted = await self._kind(kind, source)
+        wanted = await kind_called(self._sources, kind, source)
         found = await self._find(call, [wanted.name], namespace, source, Match(labels=_labels(selector)))
         rows = [views.row_of(item, found.label(name)) for name, item in found.items]
         rows.sort(key=lambda row: (row.healthy, row.namespace or "", row.name))
@@ -90,7 +90,7 @@ class KubernetesTools:
         self, call: Call, kind: str, name: str, namespace: str | None = None, source: str | None = None
     ) -> Answer[views.Description]:
         """One object's spec, status and events. Secrets show key names only."""
-        wanted = await self._kind(kind, source)
+        wanted = await kind_called(self._sources, kind, source)
         found = await self._find(call, [wanted.name], namespace, source, Match(name=name))
         source, item = found.only(f"{wanted.name}/{name}")
         related = await self._find(call, ["Event"], item.namespace or None, source, Match(about=name), strict=False)
@@ -149,9 +149,7 @@ class KubernetesTools:
         lines, total = await asyncio.to_thread(views.log_lines, log, text, window, limit, call.redact)
         if log.count(b"\n") >= SEARCHED_LINES:
             found = found.warned([f"Only the last {SEARCHED_LINES:,} lines were searched. Give a later start."])
-        data = views.PodLog(
-            namespace=ref.namespace, pod=ref.pod, container=ref.container, previous=previous, lines=lines
-        )
+        data = views.PodLog(**asdict(ref), lines=lines)
         summary = f"{len(lines)} of {total} matching record(s) from {ref.pod}/{ref.container}."
         if total > len(lines):
             summary += " For the rest, narrow `text` or `end`, or raise `limit`."
@@ -167,9 +165,8 @@ class KubernetesTools:
         kinds = ["ReplicaSet" if item.kind == "Deployment" else "ControllerRevision", "Pod", "Event"]
         related = await self._find(call, kinds, item.namespace, source)
         cluster = Cluster([item, *(item for _, item in related.items)])
-        revisions = [
-            views.trimmed(one, call.redact) for one in history(cluster, cluster.workloads[item.namespace, name])
-        ]
+        workload = cluster.workloads[item.namespace, name]
+        revisions = [views.trimmed(revision, call.redact) for revision in history(cluster, workload)]
         data = views.History(namespace=item.namespace, service=name, revisions=revisions)
         return related.answer(f"{item} has {len(revisions)} revision(s).", data, len(revisions))
 

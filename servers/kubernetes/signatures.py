@@ -9,7 +9,8 @@ from rootcall.packs.library import Library
 from rootcall.packs.patterns import PatternSet
 from rootcall.schema import pack
 from rootcall.servers.kubernetes.cluster import Workload
-from rootcall.servers.kubernetes.context import Context, Fault, namespace_entity, node_entity
+from rootcall.servers.kubernetes.context import Context
+from rootcall.servers.kubernetes.faults import Fault, namespace_entity, node_entity
 from rootcall.servers.kubernetes.pods import Container
 
 # The API server cuts an event's note at 1 kB and the kubelet a termination message at 4 kB.
@@ -34,9 +35,8 @@ class Signature:
         summary = tell("kubernetes.signature", workload=workload, says=sentence(rule.says, values))
         subject = ("" if rule.blame else f"{workload} ") + sentence(rule.field, values)
         blame, shared = others.get(rule.blame or "") or workload.entity, others.get(rule.shared or "")
-        return Fault(
-            rule.cause, blame, summary, subject, sentence(rule.fix, values), message, rule.strength, shared=shared
-        )
+        fix = sentence(rule.fix, values)
+        return Fault(rule.cause, blame, summary, subject, fix, message, rule.strength, shared=shared)
 
 
 @cache

@@ -48,7 +48,7 @@ class Wiring:
     def behind(self, service: KubeObject) -> Entity:
         """The entity that a Service stands for: its workload, when it has exactly one."""
         backends = self.backends[service]
-        return backends[0].entity if len(backends) == 1 else Entity(name=service.name, namespace=service.namespace)
+        return backends[0].entity if len(backends) == 1 else service.entity
 
     def dependencies(self, workload: Workload) -> list[Workload]:
         called = (backend for link in self.links_from[workload] for backend in self.backends[link.service])
@@ -73,7 +73,7 @@ class Wiring:
                 if service := self._cluster.get("Service", ingress.namespace, route.host):
                     yield entry, self.behind(service)
         for service, backends in self.backends.items():
-            front = Entity(name=service.name, namespace=service.namespace)
+            front = service.entity
             yield from ((front, backend.entity) for backend in backends)
             if outside := service.text("spec.externalName"):
                 yield front, Entity(name=outside, kind="external")

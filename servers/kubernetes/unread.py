@@ -14,13 +14,8 @@ def unread_kinds(context: Context, live: bool) -> list[str]:
     """A warning, if such a kind owns a workload that is short of pods, or is being warned about."""
     read = {item.kind for item in context.cluster.custom}
     named = {(reference.text("kind"), reference.text("apiVersion")) for reference in _references(context)}
-    unread = sorted(
-        {
-            f"{kind}.{version.partition('/')[0]}"
-            for kind, version in named
-            if is_custom(kind, version) and kind_key(kind, version) not in read
-        }
-    )
+    missed = (pair for pair in named if is_custom(*pair) and kind_key(*pair) not in read)
+    unread = sorted({f"{kind}.{version.partition('/')[0]}" for kind, version in missed})
     hint = "Add it to the source's custom_resources, and to the role." if live else "Add it to the dump."
     return [f"Blind spot: {', '.join(unread[:10])} is involved, and was not read. {hint}"] if unread else []
 
@@ -28,7 +23,7 @@ def unread_kinds(context: Context, live: bool) -> list[str]:
 def _references(context: Context) -> Iterator[Tree]:
     cluster = context.cluster
     for workload in cluster.workloads.values():
-        if workload.ready < workload.desired and not workload.is_batch:
+        if workload.is_short and not workload.is_batch:
             yield from (item.owner for own in workload.objects for item in (own, *cluster.owners(own)))
     for item in cluster.all("Event"):
         event = Event.of(item)

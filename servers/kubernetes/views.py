@@ -18,7 +18,7 @@ from rootcall.servers.kubernetes.masking import masked
 from rootcall.servers.kubernetes.objects import Event, KubeObject, moment, spelled
 from rootcall.servers.kubernetes.podlogs import line_of
 from rootcall.servers.kubernetes.pods import Pod
-from rootcall.servers.kubernetes.rollouts import Difference, Revision
+from rootcall.servers.kubernetes.rollouts import Revision
 
 # Short enough that one item fits the smallest page that policy allows.
 MAX_TEXT_CHARS = 2000
@@ -114,15 +114,14 @@ def _status(item: KubeObject) -> tuple[str, bool]:
     match item.kind:
         case "Pod":
             pod = Pod(item)
-            restarts = sum(container.restarts for container in pod.containers)
             is_healthy = pod.ready or pod.phase == "Succeeded"
-            return f"{pod.state}, {restarts} restart(s), on {pod.node or 'no node'}", is_healthy
+            return f"{pod.state}, {pod.restarts} restart(s), on {pod.node or 'no node'}", is_healthy
         case "Deployment" | "StatefulSet" | "ReplicaSet" | "DaemonSet":
             ready = item.number("status.readyReplicas") + item.number("status.numberReady")
             wanted = item.number("status.desiredNumberScheduled", item.number("spec.replicas", 1))
             return f"{ready}/{wanted} ready", ready >= wanted
         case "Node":
-            up = item.condition("Ready").text("status") == "True"
+            up = item.has("Ready")
             return ("Ready" if up else "NotReady") + (", cordoned" if item.flag("spec.unschedulable") else ""), up
         case "Service":
             ports = " ".join(f"{part.text('port')}:{part.text('targetPort')}" for part in item.each("spec.ports"))
@@ -226,10 +225,8 @@ def trimmed(revision: Revision, redact: Redact) -> Revision:
     def short(text: str | None) -> str | None:
         return text and shortened(redact(text), MAX_DIFFERENCE_CHARS)
 
-    shown = [
-        Difference(field=one.field, before=short(one.before), after=short(one.after)) for one in revision.differences
-    ]
-    return revision.model_copy(update={"differences": shown})
+    shown = [one.but(before=short(one.before), after=short(one.after)) for one in revision.differences]
+    return revision.but(differences=shown)
 
 
 def release_of(item: KubeObject, source: str | None) -> Release:

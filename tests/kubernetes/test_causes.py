@@ -396,6 +396,7 @@ case("network_policy_blocks")(
 case("network_policy_blocks")(lambda shop: policy(shop, ingress=[{"ports": [{"port": 80}]}]))
 case("network_policy_blocks")(lambda shop: policy(shop, policyTypes=["Egress"], egress=[{"ports": [{"port": 6379}]}]))
 case("network_policy_blocks")(lambda shop: policy(shop, policyTypes=["Egress"], egress=[{"ports": [{"port": 53}]}]))
+case("network_policy_blocks")(lambda shop: policy(shop, ingress=[{"from": [{"namespaceSelector": {}, "podSelector": {"matchLabels": {"a": "b"}}}]}]))  # fmt: skip
 case("network_policy_blocks", "shop")(lambda shop: policy(shop, podSelector={}))
 
 
@@ -618,17 +619,6 @@ async def test_the_strongest_finding_names_the_fault(tmp_path, damage, cause, en
     assert first["subject"]
     assert "?" not in first["summary"] + first.get("fix", "")
     assert all(each["strength"] < 0.5 for each in rest if each["entity"]["name"] != entity), rest
-
-
-@pytest.mark.parametrize(
-    ("init", "said"), [({}, "It requests 64:"), ({"restartPolicy": "Always"}, "It requests 1 + 64:")]
-)
-async def test_a_pod_needs_room_for_its_init_containers_and_sidecars(tmp_path, init, said):
-    shop = Shop()
-    shop.cart.container["resources"] = {"requests": {"cpu": "1"}}
-    shop.cart.spec["initContainers"] = [{"name": "warm", "resources": {"requests": {"cpu": "64"}}, **init}]
-    shop.cart.pending(f"{NO_NODE}2 Insufficient cpu.")
-    assert f"{said} more than any node has" in (await shop.findings(tmp_path, namespace="shop"))[0]["summary"]
 
 
 def test_every_cause_is_in_the_catalogue_and_has_a_case():

@@ -74,6 +74,16 @@ async def test_a_kind_is_not_taken_for_its_better_known_namesake(tmp_path):
         assert (await shop.call(tmp_path, "list_kubernetes_resources", kind=kind))["limits"]["total"] == count
 
 
+async def test_events_go_to_their_own_kind_and_not_its_namesake(tmp_path):
+    shop = Shop()
+    knative = resource(shop, "Service", "serving.knative.dev")
+    shop.event(knative, "InternalError", "no revision")["involvedObject"]["apiVersion"] = knative["apiVersion"]
+    shop.event(shop.cart.service, "SyncFailed", "no address")["involvedObject"]["apiVersion"] = "v1"
+    for kind, reason in (("services.serving.knative.dev", "InternalError"), ("services", "SyncFailed")):
+        described = await shop.call(tmp_path, "describe_kubernetes_resource", kind=kind, name="cart")
+        assert [event["reason"] for event in described["data"]["events"]] == [reason]
+
+
 async def test_an_unread_kind_is_a_blind_spot_only_when_it_is_involved(tmp_path):
     shop, ledger = (
         Shop(),

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rootcall.packs.loading import load_packs
+from rootcall.policy.scope import Names
 from rootcall.schema.config.root import Config
 from rootcall.schema.window import Window
 from rootcall.servers.kubernetes.cluster import Cluster
@@ -21,7 +22,7 @@ from rootcall.servers.kubernetes.ranking import rank
 from rootcall.servers.kubernetes.rollouts import differences
 from rootcall.servers.kubernetes.topology import Wiring
 from rootcall.servers.kubernetes.views import parts_of, row_of
-from support.kubernetes_objects import END, Shop, ago
+from support.kubernetes_objects import END, Shop, ago, call_with, run_tool
 from support.mcp import serve
 
 # Ordinary words: no redaction by pattern could tell that they are secret.
@@ -194,6 +195,18 @@ async def test_helm_releases_show_no_values(tmp_path):
     assert_hidden(latest, history)
 
 
+async def test_helms_labels_do_not_rename_a_workload(tmp_path):
+    shop = Shop()
+    for item in (shop.cart.deployment, shop.cart.replica_set, shop.cart.pod):
+        item["metadata"]["labels"] |= {"owner": "helm", "name": "web"}
+    history = await shop.call(tmp_path, "get_rollout_history", name="cart")
+    assert [revision["pods"] for revision in history["data"]["revisions"]] == [1]
+    only_web = call_with(services=Names(allow=["web"]))
+    for kind in ("deploy", "pods"):
+        listed = await run_tool({"recording": tmp_path}, only_web, "list_kubernetes_resources", kind=kind)
+        assert [row.name.partition("-")[0] for row in listed.data.resources] == ["web"]
+
+
 async def test_a_name_in_two_namespaces_is_not_guessed(tmp_path):
     shop = Shop()
     shop.app("cart", namespace="staging")
@@ -268,6 +281,6 @@ def test_fields_that_are_absent_or_of_another_type_break_no_rule(random):
         parent[key] = random.choice([None, "", "x", -1, 10**18, 1.5, True, [], [None], {}])
     admitted = list(map(admit, objects))
     cluster = Cluster(admitted)
-    scene = Context(cluster, Wiring(cluster), {}, Window(start=ago(15), end=END), END, load_packs(Config()))
-    assert all(0 < fault.strength <= 1 for fault in rank(scene, faults_in(scene), windowed=True))
+    context = Context(cluster, Wiring(cluster), {}, Window(start=ago(15), end=END), END, load_packs(Config()))
+    assert all(0 < fault.strength <= 1 for fault in rank(context, faults_in(context), windowed=True))
     assert all(row_of(item).name == item.name and parts_of(item, str) for item in admitted if item.name)

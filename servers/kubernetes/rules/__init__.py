@@ -1,1 +1,1 @@
-"""One module per family of faults. A rule is a pure function from the scene to a fault."""
+"""One module per family of faults. A rule is a pure function from the context to a fault."""

@@ -7,7 +7,8 @@ from typing import Any
 from rootcall.messages import tell
 from rootcall.servers.kubernetes.addresses import resolve
 from rootcall.servers.kubernetes.cluster import Workload
-from rootcall.servers.kubernetes.context import SHARED, Context, Fault, fault_of, namespace_entity
+from rootcall.servers.kubernetes.context import Context
+from rootcall.servers.kubernetes.faults import SHARED, Fault, fault_of, namespace_entity
 from rootcall.servers.kubernetes.objects import KubeObject, quantity
 from rootcall.servers.kubernetes.signatures import recognise
 
@@ -32,7 +33,7 @@ def creation_refused(context: Context, workload: Workload) -> Fault | None:
     if not short and failure.text("status") != "True":
         return None
     owners = [item for item in (controller, *workload.parts) if item.number("spec.replicas", 1)]
-    events = [event for owner in owners for event in context.cluster.warnings(owner) if event.reason == "FailedCreate"]
+    events = [event for owner in owners for event in context.cluster.warnings(owner, "FailedCreate")]
     events.sort(key=lambda event: event.last or context.now, reverse=True)
     # Only the latest refusal counts: applying a folder of manifests always causes a few that pass.
     refusals = [(event.message, event.first) for event in events]
@@ -45,10 +46,8 @@ def creation_refused(context: Context, workload: Workload) -> Fault | None:
 
 def _traced_to_webhook(context: Context, fault: Fault) -> Fault:
     """When the webhook's own workload is seen to be down, that is the thing to repair."""
-    url = re.search(r"https://([\w.-]+\.svc)\b", fault.quote or "")
-    service = (
-        resolve(context.cluster, "", url[1])[0] if url and fault.cause == "admission_webhook_unavailable" else None
-    )
+    url = fault.cause == "admission_webhook_unavailable" and re.search(r"https://([\w.-]+\.svc)\b", fault.quote or "")
+    service = resolve(context.cluster, "", url[1])[0] if url else None
     backends = context.wiring.backends[service] if service else []
     if not backends or any(backend.ready for backend in backends):
         return fault
@@ -80,8 +79,8 @@ def quota_in_the_way(context: Context, workload: Workload, absent: str, resource
                 used = quota.pairs("status.used").get(resource, "0")
                 blame, subject = namespace_entity(workload.namespace), f"{quota} spec.hard.{resource}"
                 values: dict[str, Any] = {"absent": absent, "quota": quota, "resource": resource, "used": used}
-                fault = fault_of("quota_exceeded.absent", blame, subject, hard=hard, **values)
-                return replace(fault, cause=_QUOTA_CAUSES[name], victims=(workload.entity,))
+                key, cause = "quota_exceeded.absent", _QUOTA_CAUSES[name]
+                return fault_of(key, blame, subject, cause=cause, victims=[workload], hard=hard, **values)
     return None
 
 

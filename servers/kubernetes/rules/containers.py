@@ -5,16 +5,8 @@ from datetime import timedelta
 
 from rootcall.servers.kit.loglines import is_error, level_of
 from rootcall.servers.kubernetes.cluster import Workload
-from rootcall.servers.kubernetes.context import (
-    INFERRED,
-    PROBABLE,
-    STANDING,
-    SYMPTOM,
-    UNEXPLAINED,
-    Context,
-    Fault,
-    fault_of,
-)
+from rootcall.servers.kubernetes.context import Context
+from rootcall.servers.kubernetes.faults import INFERRED, PROBABLE, STANDING, SYMPTOM, UNEXPLAINED, Fault, fault_of
 from rootcall.servers.kubernetes.podlogs import find, line_of
 from rootcall.servers.kubernetes.pods import Container, Pod
 from rootcall.servers.kubernetes.signatures import recognise, signatures
@@ -23,6 +15,7 @@ from rootcall.servers.kubernetes.signatures import recognise, signatures
 LAST_LINES = 200
 # Beyond its grace period, a pod is normally gone in seconds.
 STUCK_DELETING = timedelta(minutes=5)
+_SETTING_UP = ("", "ContainerCreating", "PodInitializing")
 _PULLING = ("ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "ImageInspectError")
 _NOT_STARTED = (
     "CreateContainerConfigError", "CreateContainerError", "RunContainerError", "PostStartHookError",
@@ -47,7 +40,7 @@ def stuck_deleting(context: Context, workload: Workload, pod: Pod) -> Fault | No
     finalizers = ", ".join(pod.object.texts("metadata.finalizers"))
     key = "pod_stuck_terminating" + ".finalizers" * bool(finalizers)
     # A StatefulSet cannot replace a pod until the old one is gone.
-    strength = INFERRED if workload.ready < workload.desired and workload.kind == "StatefulSet" else STANDING
+    strength = INFERRED if workload.is_short and workload.kind == "StatefulSet" else STANDING
     subject = f"Pod/{pod.name} metadata.finalizers"
     return fault_of(key, workload, subject, None, strength, pod.deleted, pod=pod.name, finalizers=finalizers)
 
@@ -63,11 +56,9 @@ def image_not_pulled(context: Context, workload: Workload, pod: Pod) -> Fault | 
 
 def not_set_up(context: Context, workload: Workload, pod: Pod) -> Fault | None:
     """Volumes, the sandbox and the network come before any container."""
-    started = any(container.running or container.last_end for container in pod.containers)
-    if pod.node and pod.phase == "Pending" and not started:
-        reasons = {container.waiting for container in pod.containers}
-        if reasons <= {"", "ContainerCreating", "PodInitializing"}:
-            return recognise(context, "setup", _warnings(context, pod), workload, pod.main, pod.node)
+    is_waiting = all(container.waiting in _SETTING_UP and not container.has_run for container in pod.containers)
+    if pod.node and pod.phase == "Pending" and is_waiting:
+        return recognise(context, "setup", _warnings(context, pod), workload, pod.main, pod.node)
     return None
 
 
@@ -84,15 +75,15 @@ def not_started(context: Context, workload: Workload, pod: Pod) -> Fault | None:
 
 def out_of_memory(context: Context, workload: Workload, pod: Pod) -> Fault | None:
     for container in pod.troubled(context.now) or pod.containers:
-        ended = container.last_end.time("finishedAt")
-        if container.last_end.text("reason") == "OOMKilled" and (not container.running or context.fresh(ended)):
+        is_current = not container.running or context.fresh(container.ended)
+        if container.last_end.text("reason") == "OOMKilled" and is_current:
             limit = container.spec.text("resources.limits.memory")
             key, subject = "out_of_memory" + ".unlimited" * (not limit), f"{container.path}.resources.limits.memory"
             return fault_of(key, workload, f"{workload} {subject}", "OOMKilled", container=container, limit=limit)
     return None
 
 
-def last_words(context: Context, pod: Pod, container: Container) -> bytes:
+def _last_output(context: Context, pod: Pod, container: Container) -> bytes:
     """The end of the run that failed, which is the previous one once another has started."""
     current, previous = (context.output(pod, container, earlier) for earlier in (False, True))
     log = (previous or current) if container.running and container.restarts else (current or previous)
@@ -100,13 +91,13 @@ def last_words(context: Context, pod: Pod, container: Container) -> bytes:
 
 
 def _killed_by_probe(context: Context, pod: Pod) -> bool:
-    return any("probe" in event.message for event in context.cluster.events(pod.object) if event.reason == "Killing")
+    return any("probe" in event.message for event in context.cluster.events(pod.object, "Killing"))
 
 
 def failure_in_log(context: Context, workload: Workload, pod: Pod) -> Fault | None:
     hosts = [address.host for address in context.wiring.addresses[workload] if address.service]
     for container in pod.troubled(context.now):
-        log = last_words(context, pod, container)
+        log = _last_output(context, pod, container)
         for signature in signatures(context.packs, "log"):
             # Programs try, warn and carry on: what is logged below error level is not why they stopped.
             lines = [line for line in find(log, signature.pattern) if is_error(level_of(line.text) or "error")]
@@ -151,7 +142,7 @@ def unexplained(context: Context, workload: Workload, pod: Pod) -> Fault:
     quote = warning or pod.object.text("status.message") or pod.object.condition("PodScheduled").text("message")
     if crashed is None:
         return fault_of(f"{UNEXPLAINED}.pod", workload, f"Pod/{pod.name} status", quote, SYMPTOM, pod=pod)
-    lines = [line_of(raw).text for raw in last_words(context, pod, crashed).splitlines() if raw.strip()]
+    lines = [line_of(raw).text for raw in _last_output(context, pod, crashed).splitlines() if raw.strip()]
     error = next((line for line in reversed(lines) if is_error(level_of(line))), lines[-1] if lines else None)
     key, subject, code = f"{UNEXPLAINED}.crash", f"Pod/{pod.name} {crashed.path}", crashed.last_end.number("exitCode")
     return fault_of(key, workload, subject, error or quote, PROBABLE - 0.05, container=crashed, code=code)

@@ -5,14 +5,14 @@ from datetime import timedelta
 
 from rootcall.messages import tell
 from rootcall.servers.kubernetes.cluster import Workload
-from rootcall.servers.kubernetes.context import (
+from rootcall.servers.kubernetes.context import Context
+from rootcall.servers.kubernetes.faults import (
     CONSEQUENCE,
     NOISE,
     SHARED,
     STANDING,
     SYMPTOM,
     UNEXPLAINED,
-    Context,
     Fault,
     fault_of,
 )
@@ -39,8 +39,7 @@ def scaled_to_zero(context: Context, workload: Workload) -> Fault | None:
     empty = [service for service in services if not any(backend.ready for backend in wiring.backends[service])]
     if not empty and not is_cluster_dns(workload):
         return None
-    events = context.cluster.events(controller)
-    scaling = next((event for event in events if event.reason in ("ScalingReplicaSet", "SuccessfulDelete")), None)
+    scaling = next(iter(context.cluster.events(controller, "ScalingReplicaSet", "SuccessfulDelete")), None)
     when = scaling.last if scaling else controller.changed
     complaint = next(filter(None, (caller_complaint(context, item) for item in empty)), None)
     callers = [caller for service in empty for caller in wiring.callers(service)]
@@ -50,11 +49,9 @@ def scaled_to_zero(context: Context, workload: Workload) -> Fault | None:
         strength = NOISE  # an event-driven autoscaler idles it on purpose
     resolvers = filter(is_cluster_dns, context.cluster.workloads.values())
     dns = is_cluster_dns(workload) and not any(resolver.ready for resolver in resolvers)
-    subject, onset = f"{workload} spec.replicas", context.if_fresh(when)
+    subject, quote, onset = f"{workload} spec.replicas", scaling or complaint, context.if_fresh(when)
     service = empty[0] if empty else tell("kubernetes.cluster_dns")
-    fault = fault_of(
-        "scaled_to_zero", workload, subject, scaling or complaint, strength, onset, victims=callers, service=service
-    )
+    fault = fault_of("scaled_to_zero", workload, subject, quote, strength, onset, victims=callers, service=service)
     return replace(fault, cause="cluster_dns_down", strength=SHARED) if dns else fault
 
 

@@ -7,7 +7,8 @@ from rootcall.messages import tell
 from rootcall.schema.entity import Entity
 from rootcall.servers.kubernetes.cluster import Cluster, Workload
 from rootcall.servers.kubernetes.conditions import Failed, failed_condition, texts_under, under
-from rootcall.servers.kubernetes.context import ESTABLISHED, NOISE, PROBABLE, STANDING, Context, Fault
+from rootcall.servers.kubernetes.context import Context
+from rootcall.servers.kubernetes.faults import ESTABLISHED, NOISE, PROBABLE, STANDING, Fault
 from rootcall.servers.kubernetes.kinds import CONTROLLERS, CUSTOM_PROFILES, profile_of
 from rootcall.servers.kubernetes.objects import KubeObject
 from rootcall.servers.kubernetes.pods import Pod
@@ -52,7 +53,7 @@ def failed_resources(context: Context) -> Iterator[Fault]:
         if item in reasons or profile.only_explains:
             continue
         fresh, workloads = context.fresh(failed.onset), _workloads_of(cluster, item)
-        harmed = [workload for workload in workloads if workload.ready < workload.desired]
+        harmed = [workload for workload in workloads if workload.is_short]
         if front := item if profile.serves else _serving(cluster, item):
             yield _fault(cluster, failed, _behind(context, front), ESTABLISHED if fresh else STANDING)
             continue
@@ -60,7 +61,7 @@ def failed_resources(context: Context) -> Iterator[Fault]:
         unknown = item.kind not in CUSTOM_PROFILES
         strength = PROBABLE if harmed or (fresh and unknown) else STANDING if fresh else NOISE
         concerned = harmed or workloads
-        blame = concerned[0].entity if len(concerned) == 1 else _entity(item)
+        blame = concerned[0].entity if len(concerned) == 1 else item.entity
         yield replace(_fault(cluster, failed, blame, strength), victims=tuple(workload.entity for workload in harmed))
 
 
@@ -75,10 +76,6 @@ def _fault(cluster: Cluster, failed: Failed, blame: Entity, strength: float) -> 
     quote = "\n".join(filter(None, (link.condition.text("message") for link in (failed, *reasons[:1]))))
     subject = f"{item} {failed.failure.field}"
     return Fault(failed.failure.cause, blame, summary, subject, fix, quote or None, strength, failed.onset)
-
-
-def _entity(item: KubeObject) -> Entity:
-    return Entity(name=item.name, namespace=item.namespace or None)
 
 
 def _relied_on(item: KubeObject) -> tuple[str, str, str] | None:
@@ -113,7 +110,7 @@ def _behind(context: Context, front: KubeObject) -> Entity:
     paths = profile_of(front.kind).services or ("metadata.name",)
     names = (name for path in paths for name in texts_under(front, path))
     service = next(filter(None, (context.cluster.get("Service", front.namespace, name) for name in names)), None)
-    return context.wiring.behind(service) if service else _entity(front)
+    return context.wiring.behind(service) if service else front.entity
 
 
 def _workloads_of(cluster: Cluster, item: KubeObject) -> list[Workload]:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import Any
 
 from rootcall.messages import tell
 from rootcall.servers.kubernetes.addresses import ADDRESS_SUFFIX, Address
 from rootcall.servers.kubernetes.cluster import Workload
-from rootcall.servers.kubernetes.context import INFERRED, NOISE, PROBABLE, STANDING, Context, Fault, fault_of
+from rootcall.servers.kubernetes.context import Context
+from rootcall.servers.kubernetes.faults import INFERRED, NOISE, PROBABLE, STANDING, Fault, fault_of
 from rootcall.servers.kubernetes.kinds import SYSTEM_NAMESPACE
 from rootcall.servers.kubernetes.objects import KubeObject, latest
 from rootcall.servers.kubernetes.rules.admission import quota_in_the_way
@@ -108,20 +110,18 @@ def _wrong_host(context: Context, workload: Workload, address: Address) -> Fault
     meant, changed = _meant(context, workload, address), _changed(workload, address)
     optional = _TELEMETRY.search(address.variable + address.host)
     if meant:
-        strength = NOISE if optional and workload.ready >= workload.desired else context.weigh(complaint, changed)
+        strength = NOISE if optional and not workload.is_short else context.weigh(complaint, changed)
     elif not address.absent:
         return None
     elif complaint and not optional:
-        strength = INFERRED if workload.ready < workload.desired or context.fresh(changed) else STANDING
-    elif any(pod.phase == "Running" and pod.troubled(context.now) for pod in workload.active):
+        strength = INFERRED if workload.is_short or context.fresh(changed) else STANDING
+    elif context.is_crashing(workload):
         strength = NOISE
     else:
         # Charts leave the addresses of optional parts in place: a name that resembles nothing needs a failure to count.
         return None
-    name = meant.name if meant else tell("kubernetes.any_service")
-    return fault_of(
-        "dependency_address_wrong", workload, address.where, complaint, strength, address=address, meant=name
-    )
+    key, name = "dependency_address_wrong", meant.name if meant else tell("kubernetes.any_service")
+    return fault_of(key, workload, address.where, complaint, strength, address=address, meant=name)
 
 
 def _wrong_service(context: Context, workload: Workload, address: Address, service: KubeObject) -> Fault | None:
@@ -143,19 +143,18 @@ def _wrong_port(context: Context, workload: Workload, address: Address, service:
     strength = context.weigh(complaint, ours, theirs)
     links = [link for link in context.wiring.links_to[service] if link.port]
     agreed = len({link.caller for link in links}) > 1 and all(link.port == address.port for link in links)
-    key, blame, subject = "dependency_port_wrong", workload.entity, address.where
+    values: dict[str, Any] = {"workload": workload, "address": address, "ports": ports}
     if agreed or (ours and theirs and theirs > ours + SAME_APPLY):
-        key, blame, subject = "service_port_mismatch", context.wiring.behind(service), f"{service} spec.ports[*].port"
-    fault = fault_of(key, blame, subject, complaint, strength, workload=workload, address=address, ports=ports)
-    return replace(fault, victims=(workload.entity,)) if key == "service_port_mismatch" else fault
+        blame, subject = context.wiring.behind(service), f"{service} spec.ports[*].port"
+        return fault_of("service_port_mismatch", blame, subject, complaint, strength, victims=[workload], **values)
+    return fault_of("dependency_port_wrong", workload, address.where, complaint, strength, **values)
 
 
 def calls_to_itself(context: Context) -> Iterator[Fault]:
     """An address that is unset, or copied from a laptop, leads to localhost, where only the pod itself answers."""
     for workload in context.cluster.workloads.values():
         lines = context.complaints([workload], _REFUSED_LOCALLY)
-        down = workload.ready < workload.desired
-        if not lines or not (down or (len(lines) >= REPEATED and context.fresh(workload.changed))):
+        if not lines or not (workload.is_short or (len(lines) >= REPEATED and context.fresh(workload.changed))):
             continue
         containers = [container.spec for pod in workload.active for container in pod.containers]
         own = {port.number("containerPort") for container in containers for port in container.each("ports")}
@@ -183,7 +182,6 @@ def dns_misconfigured(context: Context) -> Iterator[Fault]:
             continue
         lookups = context.complaints([workload], log_signature(context, "dns_lookup_failed").pattern)
         needs = policy == "None" or any(address.service for address in context.wiring.addresses[workload])
-        failing = any(pod.phase == "Running" and pod.troubled(context.now) for pod in workload.active)
-        if workload.namespace != SYSTEM_NAMESPACE and needs and (lookups or failing):
+        if workload.namespace != SYSTEM_NAMESPACE and needs and (lookups or context.is_crashing(workload)):
             quote, strength = lookups[-1] if lookups else None, context.weigh(lookups, otherwise=PROBABLE)
             yield fault_of("pod_dns_misconfigured", workload, f"{workload} dnsPolicy", quote, strength, setting=setting)

@@ -7,7 +7,8 @@ from datetime import datetime
 
 from rootcall.schema.entity import Entity
 from rootcall.servers.kubernetes.addresses import resolve
-from rootcall.servers.kubernetes.context import INFERRED, STANDING, Context, Fault, fault_of
+from rootcall.servers.kubernetes.context import Context
+from rootcall.servers.kubernetes.faults import INFERRED, STANDING, Fault, fault_of
 from rootcall.servers.kubernetes.objects import KubeObject, latest
 from rootcall.servers.kubernetes.routes import Route, ingress_routes
 from rootcall.servers.kubernetes.rules.services import alike
@@ -21,21 +22,16 @@ def broken_ingresses(context: Context) -> Iterator[Fault]:
     cluster = context.cluster
     for ingress in cluster.all("Ingress"):
         routes = ingress_routes(ingress) if cluster.all("Service", ingress.namespace) else []
-        for route in routes:
-            if fault := _dead_end(context, route):
-                yield fault
+        yield from filter(None, (_dead_end(context, route) for route in routes))
         wanted = ingress.text("spec.ingressClassName")
         unserved = not ingress.each("status.loadBalancer.ingress") and cluster.all("IngressClass")
         if wanted and unserved and cluster.get("IngressClass", "", wanted) is None:
             service = cluster.get("Service", ingress.namespace, routes[0].host) if routes else None
-            blame = (
-                context.wiring.behind(service) if service else Entity(name=ingress.name, namespace=ingress.namespace)
-            )
-            subject, strength = f"{ingress} spec.ingressClassName", context.weigh(None, ingress.changed)
+            blame = context.wiring.behind(service) if service else ingress.entity
+            key, subject = "ingress_class_missing", f"{ingress} spec.ingressClassName"
+            strength = context.weigh(None, ingress.changed)
             known = ", ".join(item.name for item in cluster.all("IngressClass"))
-            yield fault_of(
-                "ingress_class_missing", blame, subject, None, strength, ingress=ingress, wanted=wanted, known=known
-            )
+            yield fault_of(key, blame, subject, None, strength, ingress=ingress, wanted=wanted, known=known)
 
 
 def _dead_end(context: Context, route: Route) -> Fault | None:

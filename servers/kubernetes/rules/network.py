@@ -3,22 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 from rootcall.messages import tell
 from rootcall.servers.kubernetes.cluster import Workload
-from rootcall.servers.kubernetes.context import (
-    INFERRED,
-    NOISE,
-    STANDING,
-    Context,
-    Fault,
-    fault_of,
-    namespace_entity,
-    node_entity,
-)
-from rootcall.servers.kubernetes.objects import KubeObject, Tree, latest, selects
+from rootcall.servers.kubernetes.context import Context
+from rootcall.servers.kubernetes.faults import INFERRED, NOISE, STANDING, Fault, fault_of, namespace_entity, node_entity
+from rootcall.servers.kubernetes.objects import KubeObject, Tree, latest, selects, target_port
 from rootcall.servers.kubernetes.podlogs import Line, find
 from rootcall.servers.kubernetes.rules.nodes import is_cluster_dns
 from rootcall.servers.kubernetes.rules.services import caller_complaint, complaint_about
@@ -67,13 +59,18 @@ def _allows_peer(context: Context, peers: Sequence[Tree], home: str, other: Work
     return not peers or any(map(matches, peers))
 
 
+def _allows(context: Context, home: str, key: str, others: Sequence[Workload], ports: list[str], rule: Tree) -> bool:
+    """Whether a rule of a policy in the namespace `home` lets traffic `from` or `to` any of the others."""
+    return any(_allows_peer(context, rule.each(key), home, other) for other in others) and _allows_port(rule, ports)
+
+
 def _blocked(context: Context, workload: Workload, policies: list[KubeObject], what: str, line: Line | None) -> Fault:
     policy = max(policies, key=lambda item: item.changed or context.now)
     # Not every network plugin enforces policies, so an old one that nothing complains of proves nothing.
     strength = min(context.weigh(line, policy.changed, otherwise=NOISE), 1 if line else INFERRED)
     key, onset = "network_policy_blocks", context.if_fresh(policy.changed)
-    fault = fault_of(key, workload, f"{policy} spec", line, strength, onset, policy=policy, what=what)
-    return fault if policy.at("spec.podSelector") else replace(fault, shared=namespace_entity(policy.namespace))
+    shared = None if policy.at("spec.podSelector") else namespace_entity(policy.namespace)
+    return fault_of(key, workload, f"{policy} spec", line, strength, onset, shared=shared, policy=policy, what=what)
 
 
 def policy_blocks(context: Context) -> Iterator[Fault]:
@@ -85,7 +82,7 @@ def policy_blocks(context: Context) -> Iterator[Fault]:
 
 def _target_ports(service: KubeObject, port: int | None) -> list[str]:
     ports = [part for part in service.each("spec.ports") if port in (None, part.number("port"))]
-    return [port.text("targetPort") or port.text("port") for port in ports] or [str(port or "")]
+    return [target_port(port) for port in ports] or [str(port or "")]
 
 
 def _inbound(context: Context, workload: Workload) -> Iterator[Fault]:
@@ -96,11 +93,7 @@ def _inbound(context: Context, workload: Workload) -> Iterator[Fault]:
             continue
         for link in context.wiring.links_to[service]:
             caller, ports = link.caller, _target_ports(service, link.port)
-
-            def allows(rule: Tree, caller: Workload = caller, ports: list[str] = ports) -> bool:
-                admitted = _allows_peer(context, rule.each("from"), workload.namespace, caller)
-                return admitted and _allows_port(rule, ports)
-
+            allows = partial(_allows, context, workload.namespace, "from", [caller], ports)
             if caller is not workload and (policies := _blocking(context, workload, "ingress", allows)):
                 line = complaint_about(context, [caller], service.name, service.text("spec.clusterIP"))
                 what = tell("kubernetes.traffic", caller=caller, callee=workload)
@@ -108,14 +101,12 @@ def _inbound(context: Context, workload: Workload) -> Iterator[Fault]:
 
 
 def _allows_dns(context: Context, workload: Workload, rule: Tree) -> bool:
-    peers = rule.each("to")
     if resolvers := [*filter(is_cluster_dns, context.cluster.workloads.values())]:
-        reaches = any(_allows_peer(context, peers, workload.namespace, resolver) for resolver in resolvers)
-    else:
-        # Cluster DNS is out of sight, but a peer with a podSelector alone never leaves the policy's namespace.
-        leaves = any(peer.get(key) is not None for peer in peers for key in ("namespaceSelector", "ipBlock"))
-        reaches = leaves or not peers
-    return reaches and _allows_port(rule, ["53"])
+        return _allows(context, workload.namespace, "to", resolvers, ["53"], rule)
+    # Cluster DNS is out of sight, but a peer with a podSelector alone never leaves the policy's namespace.
+    peers = rule.each("to")
+    leaves = any(peer.get(key) is not None for peer in peers for key in ("namespaceSelector", "ipBlock"))
+    return (leaves or not peers) and _allows_port(rule, ["53"])
 
 
 def _outbound(context: Context, workload: Workload) -> Iterator[Fault]:
@@ -127,11 +118,7 @@ def _outbound(context: Context, workload: Workload) -> Iterator[Fault]:
             return
     for link in context.wiring.links_from[workload]:
         callees, ports = context.wiring.backends[link.service], _target_ports(link.service, link.port)
-
-        def allows(rule: Tree, callees: list[Workload] = callees, ports: list[str] = ports) -> bool:
-            reaches = any(_allows_peer(context, rule.each("to"), workload.namespace, callee) for callee in callees)
-            return reaches and _allows_port(rule, ports)
-
+        allows = partial(_allows, context, workload.namespace, "to", callees, ports)
         if callees and workload not in callees and (policies := _blocking(context, workload, "egress", allows)):
             line = complaint_about(context, [workload], link.service.name, link.service.text("spec.clusterIP"))
             what = tell("kubernetes.traffic", caller=workload, callee=link.service)
@@ -154,8 +141,8 @@ def service_rules_stale(context: Context) -> Iterator[Fault]:
         unreachable = sorted({service.name for _, service in lines})
         subject, strength = f"Node/{node} kube-proxy", INFERRED if len(unreachable) > 1 else STANDING
         quote, names = next(iter(lines.values())), ", ".join(unreachable[:5])
-        fault = fault_of("service_proxy_down", node_entity(node), subject, quote, strength, node=node, names=names)
-        yield replace(fault, victims=tuple(dict.fromkeys(workload.entity for workload, _ in lines)))
+        blame, victims = node_entity(node), [workload for workload, _ in lines]
+        yield fault_of("service_proxy_down", blame, subject, quote, strength, victims=victims, node=node, names=names)
 
 
 def _was_serving(context: Context, service: KubeObject, line: Line) -> bool:
@@ -164,6 +151,6 @@ def _was_serving(context: Context, service: KubeObject, line: Line) -> bool:
     right_port = any(f"{address}:{part.text('port')}" in line.text for part in service.each("spec.ports"))
     if not right_port or not backends or not all(pod.ready for pod in backends):
         return False
-    starts = [container.status.time("state.running.startedAt") for pod in backends for container in pod.containers]
+    starts = [container.started for pod in backends for container in pod.containers]
     up = latest(*starts, *(pod.object.condition("Ready").time("lastTransitionTime") for pod in backends))
     return bool(line.time and up and line.time > up + RETRY_TAIL and context.ongoing(line.time))

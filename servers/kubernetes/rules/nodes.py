@@ -7,14 +7,14 @@ from datetime import timedelta
 from rootcall.messages import tell
 from rootcall.schema.entity import Entity
 from rootcall.servers.kubernetes.cluster import Workload
-from rootcall.servers.kubernetes.context import (
+from rootcall.servers.kubernetes.context import Context
+from rootcall.servers.kubernetes.faults import (
     ESTABLISHED,
     NOISE,
     PROBABLE,
     SHARED,
     STANDING,
     SYMPTOM,
-    Context,
     Fault,
     fault_of,
     node_entity,
@@ -61,7 +61,7 @@ def node_fault(node: KubeObject) -> Fault | None:
         key = "node_network_not_ready"
     elif status == "False" and ("runtime" in message or "pleg" in message):
         key = "container_runtime_down"
-    elif pressure := next((name for name in _PRESSURES if node.condition(name).text("status") == "True"), None):
+    elif pressure := next((name for name in _PRESSURES if node.has(name)), None):
         condition, key = node.condition(pressure), _PRESSURES[pressure]
     elif status == "False":
         key = "node_not_ready"
@@ -78,7 +78,7 @@ def on_broken_node(context: Context, workload: Workload, pod: Pod) -> Fault | No
     if node is None or fault is None:
         return None
     # Pressure evicts pods and keeps new ones out; it does not explain why one that runs is failing.
-    down = node.condition("Ready").text("status") != "True" or fault.cause == "node_network_not_ready"
+    down = not node.has("Ready") or fault.cause == "node_network_not_ready"
     if not down and pod.state not in ("Evicted", "ContainerCreating"):
         return None
     return replace(fault, strength=_alone(context, node, fault)) if workload.is_per_node else fault
@@ -89,7 +89,7 @@ def _alone(context: Context, node: KubeObject, fault: Fault) -> float:
     retiring = node.flag("spec.unschedulable") or any("ToBeDeleted" in t.text("key") for t in node.each("spec.taints"))
     if context.age(node) < JOINING or (retiring and not is_control_plane(node)) or not context.fresh(fault.onset):
         return NOISE
-    return PROBABLE if node.condition("Ready").text("status") != "True" else STANDING
+    return PROBABLE if not node.has("Ready") else STANDING
 
 
 def broken_nodes(context: Context) -> Iterator[Fault]:
@@ -98,7 +98,7 @@ def broken_nodes(context: Context) -> Iterator[Fault]:
     for node in context.cluster.all("Node"):
         if fault := node_fault(node):
             # The pods of a node that has gone silent can still read Running.
-            down = node.name in hosting and node.condition("Ready").text("status") != "True"
+            down = node.name in hosting and not node.has("Ready")
             yield fault if down else replace(fault, strength=_alone(context, node, fault))
 
 
@@ -113,8 +113,8 @@ def control_plane_fault(context: Context, component: str, evidence: str) -> Faul
     alive = renewed is not None and context.now - renewed < LEASE_DURATION
     blame = node_entity(name) if name else Entity(name="control-plane", kind="cluster")
     key, subject = "control_plane" + ".node" * bool(name), f"{SYSTEM_NAMESPACE}/{component}"
-    fault = fault_of(key, blame, subject, component=component, node=name, evidence=evidence)
-    return replace(fault, cause=_COMPONENTS[component], strength=SYMPTOM if alive else ESTABLISHED)
+    cause, strength = _COMPONENTS[component], SYMPTOM if alive else ESTABLISHED
+    return fault_of(key, blame, subject, None, strength, cause=cause, component=component, node=name, evidence=evidence)
 
 
 def stale_leases(context: Context) -> Iterator[Fault]:

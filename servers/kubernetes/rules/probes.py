@@ -1,17 +1,17 @@
 """Probes that fail because of how they are written, as opposed to a container that is truly unwell."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
 from rootcall.messages import tell
 from rootcall.servers.kubernetes.cluster import Workload
-from rootcall.servers.kubernetes.context import ESTABLISHED, INFERRED, Context, Fault, fault_of
+from rootcall.servers.kubernetes.context import Context
+from rootcall.servers.kubernetes.faults import ESTABLISHED, INFERRED, Fault, fault_of
 from rootcall.servers.kubernetes.objects import Event, Tree
-from rootcall.servers.kubernetes.pods import Container, Pod
+from rootcall.servers.kubernetes.pods import PROBE_HANDLERS, PROBES, Container, Pod
 
-_HANDLERS = ("httpGet", "grpc", "tcpSocket")
 _WRONG_PROTOCOL = re.compile(
     r"malformed HTTP|HTTP response to HTTPS|HTTP request to an HTTPS|does not look like a TLS"
     r"|does not implement the grpc health|frame too large|error reading server preface",
@@ -27,30 +27,22 @@ _NO_COMMAND = re.compile(r"executable file not found|no such file or directory|:
 GENEROUS_START = timedelta(seconds=60)
 
 
-@dataclass(frozen=True)
 class _Probe:
-    kind: str  # startup, liveness or readiness
-    container: Container
-    declared: Tree  # the container as the workload declares it: a service mesh rewrites the pod's probes
-    event: Event
+    """A probe that is failing."""
 
-    @property
-    def spec(self) -> Tree:
-        return self.declared.at(f"{self.kind}Probe")
-
-    @property
-    def rewritten(self) -> bool:
-        return _target(self.spec, self.declared) != _target(self.container.spec.at(f"{self.kind}Probe"), self.declared)
-
-    @property
-    def siblings(self) -> list[Tree]:
-        kinds = (kind for kind in ("startup", "liveness", "readiness") if kind != self.kind)
-        return [probe for kind in kinds if (probe := self.declared.at(f"{kind}Probe"))]
+    def __init__(self, kind: str, container: Container, declared: Tree, event: Event) -> None:
+        """`declared` is the container as the workload has it: a service mesh rewrites the pod's probes."""
+        self.kind, self.container, self.declared, self.event = kind, container, declared, event
+        self.spec = declared.at(f"{kind}Probe")
+        self.handler, self.port = _target(self.spec, declared)
+        self.rewritten = (self.handler, self.port) != _target(container.spec.at(f"{kind}Probe"), declared)
+        others = (declared.at(f"{other}Probe") for other in PROBES if other != kind)
+        self.siblings = [_target(probe, declared) for probe in others if probe]  # the handler and port of each
 
 
 def _target(probe: Tree, container: Tree) -> tuple[str, str]:
     """The handler, and its port as a number."""
-    handler = next((handler for handler in _HANDLERS if probe.get(handler) is not None), "")
+    handler = next((handler for handler in PROBE_HANDLERS if probe.get(handler) is not None), "")
     port = probe.text(f"{handler}.port")
     named = {port.text("name"): port.text("containerPort") for port in container.each("ports")}
     return handler, named.get(port, port) if port else ""
@@ -60,25 +52,22 @@ def _failing(context: Context, workload: Workload, pod: Pod) -> list[_Probe]:
     owner = context.cluster.get("ReplicaSet", workload.namespace, pod.object.owner.text("name"))
     template = owner.at("spec.template") if owner else workload.template
     declared = {part.text("name"): part for part in template.each("spec.containers")}
-    events = [event for event in context.cluster.warnings(pod.object) if event.reason == "Unhealthy"]
+    events = context.cluster.warnings(pod.object, "Unhealthy")
     found = []
     for container in pod.troubled(context.now):
-        for kind in ("startup", "liveness", "readiness"):
+        spec = declared.get(container.name, container.spec)
+        ours = [event for event in events if event.container in ("", container.name)]
+        for kind in PROBES:
             # A container that is down fails its readiness probe whatever the probe says.
-            if kind == "readiness" and (not container.running or container.looping(context.now)):
-                continue
-            spec = declared.get(container.name, container.spec)
-            if spec.at(f"{kind}Probe"):
-                ours = (event for event in events if event.container in ("", container.name))
-                found += [
-                    _Probe(kind, container, spec, event) for event in ours if event.message.lower().startswith(kind)
-                ]
+            is_down = kind == "readiness" and (not container.running or container.looping(context.now))
+            if spec.at(f"{kind}Probe") and not is_down:
+                found += [_Probe(kind, container, spec, one) for one in ours if one.message.lower().startswith(kind)]
     return [probe for probe in found if probe.kind == "readiness" or _killed_by(context, pod, probe)]
 
 
 def _killed_by(context: Context, pod: Pod, probe: _Probe) -> bool:
     notice = f"{probe.container.name} failed {probe.kind} probe"
-    kills = [event for event in context.cluster.events(pod.object) if event.reason == "Killing"]
+    kills = context.cluster.events(pod.object, "Killing")
     signalled = probe.container.last_end.number("exitCode") in (137, 143)
     return any(notice in event.message for event in kills) or (signalled and not kills)
 
@@ -91,7 +80,7 @@ def _fault(workload: Workload, probe: _Probe, problem: str, field: str, **values
 
 
 def _wrong_port(context: Context, workload: Workload, probe: _Probe) -> Fault | None:
-    handler, port = _target(probe.spec, probe.declared)
+    handler, port = probe.handler, probe.port
     targeted = (part for service in context.wiring.services[workload] for part in service.each("spec.ports"))
     ports = [port.text("containerPort") for port in workload.ports] or [part.text("targetPort") for part in targeted]
     silent = probe.rewritten or not port.isdecimal() or _NO_ANSWER.search(probe.event.message)
@@ -99,16 +88,14 @@ def _wrong_port(context: Context, workload: Workload, probe: _Probe) -> Fault | 
         return None
     fault = _fault(workload, probe, "wrong_port", f"{handler}.port", port=port, ports=", ".join(ports), first=ports[0])
     # Listing a port is optional, so it takes another probe on a listed port to rule out an unlisted admin port.
-    confirmed = any(_target(sibling, probe.declared)[1] in ports for sibling in probe.siblings)
+    confirmed = any(its_port in ports for _, its_port in probe.siblings)
     return replace(fault, strength=ESTABLISHED if confirmed else INFERRED)
 
 
 def _wrong_protocol(context: Context, workload: Workload, probe: _Probe) -> Fault | None:
-    handler, port = _target(probe.spec, probe.declared)
+    handler, port = probe.handler, probe.port
     message = probe.event.message
-    spoken = {
-        spoken_by for spoken_by, at in (_target(sibling, probe.declared) for sibling in probe.siblings) if at == port
-    }
+    spoken = {other for other, its_port in probe.siblings if its_port == port}
     for service in context.wiring.services[workload]:
         for part in service.each("spec.ports"):
             name = part.text("appProtocol") or part.text("name")
@@ -152,11 +139,8 @@ def _too_early(workload: Workload, probe: _Probe) -> Fault | None:
 
 
 def probe_miswritten(context: Context, workload: Workload, pod: Pod) -> Fault | None:
-    probes = _failing(context, workload, pod)
-    faults = (
-        rule(context, workload, probe) for rule in (_wrong_port, _wrong_request, _wrong_protocol) for probe in probes
-    )
-    return next(filter(None, faults), None)
+    rules, probes = (_wrong_port, _wrong_request, _wrong_protocol), _failing(context, workload, pod)
+    return next(filter(None, (rule(context, workload, probe) for rule in rules for probe in probes)), None)
 
 
 def probe_impatient(context: Context, workload: Workload, pod: Pod) -> Fault | None:

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from rootcall.servers.kit.loglines import level_of
 from rootcall.servers.kubernetes.cluster import Workload
-from rootcall.servers.kubernetes.context import INFERRED, PROBABLE, SHARED, STANDING, Context, Fault, fault_of
+from rootcall.servers.kubernetes.context import Context
+from rootcall.servers.kubernetes.faults import INFERRED, PROBABLE, SHARED, STANDING, Fault, fault_of
 from rootcall.servers.kubernetes.objects import Tree
 from rootcall.servers.kubernetes.signatures import log_signature
 
@@ -31,24 +32,20 @@ def connections_exhausted(context: Context) -> Iterator[Fault]:
     """Clients report it and crash, but it is the server that is full."""
     signature = log_signature(context, "connections_exhausted")
     workloads = context.cluster.workloads.values()
-    said = {
-        workload: [line.text for line in context.complaints([workload], signature.pattern)] for workload in workloads
-    }
+    said = {one: [line.text for line in context.complaints([one], signature.pattern)] for one in workloads}
     servers = [*filter(is_datastore, workloads)]
     for server in servers:
-        events = (
-            event for pod in server.active for event in context.warnings(pod.object) if context.ongoing(event.last)
-        )
-        said[server] += [event.message for event in events if signature.matches(event.message)] * REPEATED
+        warnings = (event for pod in server.active for event in context.warnings(pod.object))
+        ongoing = (event.message for event in warnings if context.ongoing(event.last))
+        said[server] += list(filter(signature.matches, ongoing)) * REPEATED
     full = [server for server in servers if len(said[server]) >= REPEATED]
     victims: dict[Workload, list[Workload]] = {server: [] for server in full}
     for client in (workload for workload in workloads if said[workload] and workload not in servers):
         known = [dependency for dependency in context.wiring.dependencies(client) if dependency in servers]
         # Addresses are often kept in Secrets, so the server need not be among those that the client is seen to call.
         nearby = [workload for workload in full if workload.namespace == client.namespace]
-        for server in (
-            [dependency for dependency in known if dependency in full] or nearby or (known if len(known) == 1 else [])
-        ):
+        called = [dependency for dependency in known if dependency in full]
+        for server in called or nearby or (known if len(known) == 1 else []):
             victims.setdefault(server, []).append(client)
     for server, clients in victims.items():
         subject, quote = f"{server} connection limit", (said[server] or said[clients[0]])[-1]

@@ -6,7 +6,8 @@ from datetime import timedelta
 
 from rootcall.messages import tell
 from rootcall.servers.kubernetes.cluster import Workload
-from rootcall.servers.kubernetes.context import INFERRED, STANDING, Context, Fault, fault_of, node_entity
+from rootcall.servers.kubernetes.context import Context
+from rootcall.servers.kubernetes.faults import INFERRED, STANDING, Fault, fault_of, node_entity
 from rootcall.servers.kubernetes.objects import KubeObject, Tree, holds, quantity, spelled
 from rootcall.servers.kubernetes.pods import Pod
 from rootcall.servers.kubernetes.rules.nodes import control_plane_fault, is_control_plane, node_fault
@@ -20,7 +21,7 @@ _SHORT_OF = {"insufficient_cpu": "cpu", "insufficient_memory": "memory"}
 
 
 def scheduler_message(context: Context, pod: Pod) -> str:
-    events = (event.message for event in context.cluster.warnings(pod.object) if event.reason == "FailedScheduling")
+    events = (event.message for event in context.cluster.warnings(pod.object, "FailedScheduling"))
     return pod.object.condition("PodScheduled").text("message") or next(events, "")
 
 
@@ -49,7 +50,7 @@ def unschedulable(context: Context, workload: Workload, pod: Pod) -> Fault | Non
         matching = [node for node in nodes if _selector_fits(pod, node) and _affinity_fits(pod, node)]
         fault = _closed(workload, pod, matching) if matching else _no_match(workload, pod, nodes)
         fault = fault or _short_of_room(context, workload, pod, matching, message)
-    fault = fault or _from_message(context, workload, pod, message)
+    fault = fault or recognise(context, "scheduling", [message], workload) or _from_message(workload, pod, message)
     return replace(fault, quote=fault.quote or message) if fault else None
 
 
@@ -111,15 +112,14 @@ def _closed(workload: Workload, pod: Pod, nodes: Sequence[KubeObject]) -> Fault 
             return broken
     cordoned = [node for node in nodes if keys[node] == {_CORDON}]
     if cordoned or all(_CORDON in key for key in keys.values()):
-        names = ", ".join(node.name for node in (cordoned or nodes)[:5])
-        first = (cordoned or nodes)[0]
-        fault = fault_of("node_cordoned", workload, f"{first} spec.unschedulable", names=names)
-        return replace(fault, shared=node_entity(first.name))
+        first, *_ = named = (cordoned or nodes)[:5]
+        subject, names = f"{first} spec.unschedulable", ", ".join(node.name for node in named)
+        return fault_of("node_cordoned", workload, subject, shared=node_entity(first.name), names=names)
     node = next(node for node in nodes if _CORDON not in keys[node])
     taint = _untolerated(pod, node)[0]
     text = f"{taint.text('key')}={taint.text('value')}:{taint.text('effect')}"
-    fault = fault_of("taint_not_tolerated", workload, f"{workload} tolerations", taint=text, node=node.name)
-    return replace(fault, shared=node_entity(node.name))
+    subject, shared = f"{workload} tolerations", node_entity(node.name)
+    return fault_of("taint_not_tolerated", workload, subject, shared=shared, taint=text, node=node.name)
 
 
 def _effective_requests(pod: Pod, resource: str) -> list[str]:
@@ -153,14 +153,14 @@ def _short_of_room(
     return replace(fault, summary=fault.summary + tell(key, requests=" + ".join(filter(None, requests))))
 
 
-def _from_message(context: Context, workload: Workload, pod: Pod, message: str) -> Fault | None:
+def _from_message(workload: Workload, pod: Pod, message: str) -> Fault | None:
     """For a reader who may not list nodes."""
-    if fault := recognise(context, "scheduling", [message], workload):
-        return fault
-    if "untolerated taint" in message and "affinity/selector" not in message:
-        return fault_of("taint_not_tolerated.unseen", workload, f"{workload} tolerations", None, INFERRED)
-    if "affinity/selector" in message and (pod.spec.pairs("nodeSelector") or pod.spec.each(_REQUIRED)):
-        field = "nodeSelector" if pod.spec.pairs("nodeSelector") else "affinity.nodeAffinity"
-        cause = "node_selector_mismatch" if field == "nodeSelector" else "node_affinity_mismatch"
-        return fault_of(f"{cause}.unseen", workload, f"{workload} {field}", None, INFERRED)
-    return None
+    if "affinity/selector" in message and pod.spec.pairs("nodeSelector"):
+        cause, field = "node_selector_mismatch", "nodeSelector"
+    elif "affinity/selector" in message and pod.spec.each(_REQUIRED):
+        cause, field = "node_affinity_mismatch", "affinity.nodeAffinity"
+    elif "untolerated taint" in message and "affinity/selector" not in message:
+        cause, field = "taint_not_tolerated", "tolerations"
+    else:
+        return None
+    return fault_of(f"{cause}.unseen", workload, f"{workload} {field}", None, INFERRED)

@@ -7,11 +7,12 @@ from typing import Any
 import re2
 
 from rootcall.messages import tell
-from rootcall.schema.entity import Entity
 from rootcall.servers.kubernetes.cluster import Workload
-from rootcall.servers.kubernetes.context import INFERRED, NOISE, STANDING, Context, Fault, fault_of
-from rootcall.servers.kubernetes.objects import KubeObject, Tree, latest, spelled
+from rootcall.servers.kubernetes.context import Context
+from rootcall.servers.kubernetes.faults import INFERRED, NOISE, STANDING, Fault, fault_of
+from rootcall.servers.kubernetes.objects import KubeObject, Tree, latest, spelled, target_port
 from rootcall.servers.kubernetes.podlogs import Line, find
+from rootcall.servers.kubernetes.pods import PROBE_HANDLERS, PROBES
 
 # One or two slips of the keyboard in a name of ordinary length.
 ALIKE = 0.85
@@ -64,10 +65,8 @@ def selector_mismatch(context: Context) -> Iterator[Fault]:
         elif context.cluster.all("Pod", service.namespace):
             complaint = caller_complaint(context, service)
             strength = context.weigh(complaint, otherwise=STANDING if context.wiring.callers(service) else NOISE)
-            blame, subject = Entity(name=service.name, namespace=service.namespace), f"{service} spec.selector"
-            yield fault_of(
-                "service_without_pods", blame, subject, complaint, strength, service=service, selector=spelled(selector)
-            )
+            key, subject, wanted = "service_without_pods", f"{service} spec.selector", spelled(selector)
+            yield fault_of(key, service.entity, subject, complaint, strength, service=service, selector=wanted)
 
 
 def _bypasses_namesake(context: Context, service: KubeObject) -> bool:
@@ -103,14 +102,14 @@ def selector_too_wide(context: Context) -> Iterator[Fault]:
         if len(backends) < 2 or service.text("spec.clusterIP") == "None" or not all(map(str.isdecimal, targets)):
             continue
         serving = [backend for backend in backends if _serves(backend, targets)]
-        strays = [backend for backend in backends if backend.ready and backend not in serving]
-        if serving and strays and caller_complaint(context, service):
-            values = {"other": strays[0], "port": targets[0], "labels": spelled(serving[0].labels)}
+        others = [backend for backend in backends if backend.ready and backend not in serving]
+        if serving and others and caller_complaint(context, service):
+            values = {"other": others[0], "port": targets[0], "labels": spelled(serving[0].labels)}
             yield _fault(context, service, serving[0], "service_selector_mismatch.wide", "spec.selector", **values)
 
 
 def _targets(service: KubeObject) -> list[str]:
-    return [part.text("targetPort") or part.text("port") for part in service.each("spec.ports")]
+    return [target_port(part) for part in service.each("spec.ports")]
 
 
 def _serves(workload: Workload, ports: list[str]) -> bool:
@@ -147,7 +146,7 @@ def port_mismatch(context: Context) -> Iterator[Fault]:
         if not pods or not wrong or _bypasses_namesake(context, service):
             continue
         port, cause = wrong[0]
-        target, workload = port.text("targetPort") or port.text("port"), backends[0]
+        target, workload = target_port(port), backends[0]
         numbers = dict.fromkeys(part.text("containerPort") for part in workload.ports or listed)
         offered = ", ".join(numbers) or tell("kubernetes.no_named_port")
         field = "spec.ports[*].protocol" if cause == "service_protocol_mismatch" else "spec.ports[*].targetPort"
@@ -158,7 +157,7 @@ def port_mismatch(context: Context) -> Iterator[Fault]:
 def _port_problem(
     context: Context, service: KubeObject, port: Tree, listed: list[Tree], specs: list[Tree]
 ) -> str | None:
-    target = port.text("targetPort") or port.text("port")
+    target = target_port(port)
     same = [part for part in listed if target in (part.text("containerPort"), part.text("name"))]
     if same:
         protocols = {part.text("protocol") or "TCP" for part in same}
@@ -179,8 +178,7 @@ def _resolved_ports(context: Context, service: KubeObject) -> set[str]:
 
 
 def _mentions(container: Tree, port: str) -> bool:
-    probes = [container.at(f"{kind}Probe") for kind in ("startup", "liveness", "readiness")]
-    texts = [probe.text(f"{handler}.port") for probe in probes for handler in ("httpGet", "tcpSocket", "grpc")]
+    texts = [container.text(f"{kind}Probe.{handler}.port") for kind in PROBES for handler in PROBE_HANDLERS]
     texts += [part.text("value") for part in container.each("env")] + container.texts("args")
     local = ("=", "=:", "0.0.0.0:", "+:", "*:")
     return any(text in (port, f":{port}") or text.endswith(tuple(text + port for text in local)) for text in texts)
@@ -190,7 +188,5 @@ def load_balancer_pending(context: Context) -> Iterator[Fault]:
     for service in context.cluster.all("Service"):
         warnings = context.warnings(service)
         if service.text("spec.type") == "LoadBalancer" and not service.each("status.loadBalancer.ingress") and warnings:
-            blame, subject, event = context.wiring.behind(service), f"{service} status.loadBalancer", warnings[0]
-            yield fault_of(
-                "load_balancer_not_provisioned", blame, subject, event, INFERRED, event.first, service=service
-            )
+            key, subject, event = "load_balancer_not_provisioned", f"{service} status.loadBalancer", warnings[0]
+            yield fault_of(key, context.wiring.behind(service), subject, event, INFERRED, event.first, service=service)

@@ -5,7 +5,8 @@ from typing import Any
 
 from rootcall.messages import tell
 from rootcall.servers.kubernetes.cluster import Workload
-from rootcall.servers.kubernetes.context import ESTABLISHED, INFERRED, Context, Fault, fault_of
+from rootcall.servers.kubernetes.context import Context
+from rootcall.servers.kubernetes.faults import ESTABLISHED, INFERRED, Fault, fault_of
 from rootcall.servers.kubernetes.objects import KubeObject, quantity, selects, spelled
 from rootcall.servers.kubernetes.pods import Pod
 from rootcall.servers.kubernetes.rules.admission import quota_in_the_way
@@ -100,9 +101,8 @@ def _differences(claim: KubeObject, volume: KubeObject) -> list[_Obstacle]:
     holder = volume.at("spec.claimRef")
     elsewhere = (holder.text("namespace"), holder.text("name")) != (claim.namespace, claim.name)
     if holder and (elsewhere or volume.text("status.phase") == "Released"):
-        found.append(
-            _Obstacle("volume_already_bound", "spec.volumeName", volume=volume.name, holder=holder.text("name"))
-        )
+        held_by = holder.text("name")
+        found.append(_Obstacle("volume_already_bound", "spec.volumeName", volume=volume.name, holder=held_by))
     asked, offered = (item.text("spec.storageClassName") for item in (claim, volume))
     if asked != offered:
         differs("claim_storage_class_mismatch", "spec.storageClassName", asked, offered)
