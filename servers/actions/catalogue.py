@@ -30,7 +30,7 @@ Kind = TypeVar("Kind")
 class Catalogue:
     def __init__(self, config: Config) -> None:
         self.settings = settings = config.actions
-        # With no callers, whoever reaches a port could set off what runs unattended.
+        # Without policy.callers, anyone who reaches the port could start an automatic action, so none is automatic.
         self._unattended = settings.automatic if settings.mode == "automatic" and config.policy.callers else []
         kubernetes, webhooks = self._sources(KubernetesSource), self._sources(WebhookSource)
         self.clusters = {name: Cluster(cluster) for name, cluster in kubernetes.items()}

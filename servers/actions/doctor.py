@@ -17,7 +17,7 @@ from rootcall.servers.kit.toolset import Check
 
 async def examine(config: Config, catalogue: Catalogue, ledger: Ledger) -> list[Check]:
     settings = config.actions
-    checks = [await _check("ledger", "database", ledger.run(lambda book: book.find("")), "It can be written to.")]
+    checks = [await _check("ledger", "database", ledger.run(lambda plans: plans.find("")), "It can be written to.")]
     for name, source in settings.sources.items():
         if isinstance(source, AlertmanagerSource):
             status = catalogue.http[name].request("GET", "/api/v2/status", cache=False)

@@ -1,4 +1,4 @@
-"""Who may start or revert a plan, decided in one transaction with the record that they did."""
+"""Starts, resumes and reverts plans. The check and the change of state share one transaction."""
 
 import asyncio
 import secrets
@@ -14,20 +14,20 @@ from rootcall.schema.config.root import Config
 from rootcall.schema.errors import ConflictError, DeniedError, NotFoundError
 from rootcall.servers.actions import run
 from rootcall.servers.actions.catalogue import Catalogue
-from rootcall.servers.actions.ledger import Book, Ledger
+from rootcall.servers.actions.ledger import Ledger, Transaction
 from rootcall.servers.actions.record import Record
 
-# A call answers by then, and the work goes on. It covers a dead process's lease.
+# A call returns after this long, while the work goes on. It is longer than a dead process's lease.
 WAIT_SECONDS = 20.0
 _POLL_SECONDS = 0.25
 _AGAIN = "Make a new plan with plan_action."
 
 # The record as it starts, or None if there is nothing to start.
-Begin = Callable[[Book, Record], Record | None]
+Begin = Callable[[Transaction, Record], Record | None]
 
 
-def look_up(book: Book, call: Call, plan: str) -> Record:
-    record = book.find(plan.strip()) if plan.isascii() and plan.strip().isalnum() else None
+def look_up(plans: Transaction, call: Call, plan: str) -> Record:
+    record = plans.find(plan.strip()) if plan.isascii() and plan.strip().isalnum() else None
     if record is None or not within(call.scope, record.plan.target):
         raise NotFoundError("There is no such plan.", "Give the id that plan_action returned.")
     return record
@@ -42,7 +42,7 @@ class Executor:
         self._halt = asyncio.Event()
 
     async def execute(self, call: Call, plan_id: str, approval: str | None) -> Plan:
-        def begin(book: Book, record: Record) -> Record | None:
+        def begin(plans: Transaction, record: Record) -> Record | None:
             plan = record.current
             if plan.started_at:
                 return None
@@ -50,23 +50,23 @@ class Executor:
                 raise DeniedError(f"The plan is {plan.state}. {plan.outcome}", _AGAIN)
             self._still_allowed(call, record)
             approver = self._approvals.check(approval.strip(), plan) if approval else None
-            if approver is None and not self._unattended(book, plan):
+            if approver is None and not self._unattended(plans, plan):
                 if self._has_no_callers:
                     raise DeniedError(*NO_APPROVER)
                 roles = f" by one of the roles {', '.join(plan.approvers)}" if plan.approvers else ""
                 raise DeniedError(f"The plan needs an approval{roles}.", "A person gives it in the incident service.")
-            self._refuse_repeat(book, plan)
+            self._refuse_repeat(plans, plan)
             return record.advanced(state="running", approver=approver, started_at=datetime.now(UTC))
 
         return await self._drive(call, plan_id, begin)
 
-    def _unattended(self, book: Book, plan: Plan) -> bool:
+    def _unattended(self, plans: Transaction, plan: Plan) -> bool:
         listed = plan.automatic and self._catalogue.entry_on(plan.action, plan.target).automatic
-        return listed and not book.acted_on(plan.target, self._settings.cooldown)
+        return listed and not plans.acted_on(plan.target, self._settings.cooldown)
 
-    def _refuse_repeat(self, book: Book, plan: Plan) -> None:
+    def _refuse_repeat(self, plans: Transaction, plan: Plan) -> None:
         """Two incidents may plan the same, and the approver of the second was not told that the first has run."""
-        for other in (record.plan for record in book.acted_on(plan.target, self._settings.cooldown)):
+        for other in (record.plan for record in plans.acted_on(plan.target, self._settings.cooldown)):
             same = (other.action, other.parameters) == (plan.action, plan.parameters)
             sent = other.batches_done or other.state not in ("failed", "stopped")
             if same and sent and other.started_at and other.started_at >= plan.created_at:
@@ -74,7 +74,7 @@ class Executor:
                 raise DeniedError(said, "To do it a second time, make a new plan.")
 
     async def revert(self, call: Call, plan_id: str) -> Plan:
-        def begin(_: Book, record: Record) -> Record | None:
+        def begin(_: Transaction, record: Record) -> Record | None:
             if record.plan.state in ("reverting", "reverted", "revert_failed"):
                 return None
             if objection := self.why_not_revert(call, record.plan):
@@ -115,20 +115,20 @@ class Executor:
     async def _take(self, call: Call, plan_id: str, begin: Begin) -> Plan:
         """Starts the plan, or resumes it if its process has died. The change of state uses the approval up."""
 
-        def claim(book: Book) -> tuple[Record, bool, str | None]:
-            record, objection = look_up(book, call, plan_id), None
+        def claim(plans: Transaction) -> tuple[Record, bool, str | None]:
+            record, objection = look_up(plans, call, plan_id), None
             plan = record.plan
-            if begun := begin(book, record):
+            if begun := begin(plans, record):
                 record = begun
             elif plan.state in BUSY and not record.attended and plan.id not in self._runs:
                 objection = self._why_not_resume(call, record)
             else:
                 return record, False, None
-            others = book.acted_on(plan.target, timedelta(seconds=run.LEASE_SECONDS))
+            others = plans.acted_on(plan.target, timedelta(seconds=run.LEASE_SECONDS))
             if busy := [other.plan.id for other in others if other.attended and other.plan.id != plan.id]:
                 raise ConflictError(f"Plan {busy[0]} is at work on {plan.target}.", "Call again once it has ended.")
             leased = record.but(runner=secrets.token_hex(8), lease=time.time() + run.LEASE_SECONDS)
-            return book.save(leased), True, objection
+            return plans.save(leased), True, objection
 
         record, claimed, objection = await self._ledger.run(claim)
         if claimed:

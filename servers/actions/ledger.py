@@ -40,7 +40,7 @@ def _key(target: Entity) -> str:
     return str(target).lower()
 
 
-class Book:
+class Transaction:
     """The ledger inside one transaction, during which nobody else writes to it."""
 
     def __init__(self, connection: Connection) -> None:
@@ -84,8 +84,8 @@ class Ledger:
         url = settings.ledger_url.get_secret_value() if settings.ledger_url else None
         self._database = Once(lambda: _Database.open(settings.ledger, url))
 
-    async def run(self, work: Callable[[Book], Value]) -> Value:
-        return await (await self._database.get()).run(lambda connection: work(Book(connection)))
+    async def run(self, work: Callable[[Transaction], Value]) -> Value:
+        return await (await self._database.get()).run(lambda connection: work(Transaction(connection)))
 
     def close(self) -> None:
         if self._database.value:

@@ -31,7 +31,7 @@ async def make_plan(
     catalogue.allow(call.scope, name, target)
     entry = catalogue.entry_on(name, target)
     now = datetime.now(UTC)
-    recent = await ledger.run(lambda book: book.acted_on(target, settings.cooldown))
+    recent = await ledger.run(lambda plans: plans.acted_on(target, settings.cooldown))
     cautions = [*draft.cautions, *(_caution(record.plan) for record in recent[:1])]
     values = draft.parameters or order.values
     plan = Plan(
@@ -72,7 +72,7 @@ async def make_plan(
         outcome=obstacle,
     )
     sealed = record.advanced(digest=digest_of(record.model_dump_json()))
-    return await ledger.run(lambda book: book.add(sealed))
+    return await ledger.run(lambda plans: plans.add(sealed))
 
 
 async def _dry_run(catalogue: Catalogue, record: Record) -> list[Precheck]:

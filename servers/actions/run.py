@@ -19,7 +19,7 @@ from rootcall.schema.errors import (
 from rootcall.servers.actions.catalogue import Catalogue
 from rootcall.servers.actions.conditions import first_obstacle, preconditions
 from rootcall.servers.actions.drivers.base import Fate
-from rootcall.servers.actions.ledger import Book, Ledger
+from rootcall.servers.actions.ledger import Ledger, Transaction
 from rootcall.servers.actions.planner import quotable
 from rootcall.servers.actions.record import Record
 
@@ -27,9 +27,9 @@ logger = logging.getLogger(__name__)
 
 # How long after a crash another process takes over. It is renewed four times as often.
 LEASE_SECONDS = 8.0
-# Of one batch, where repeating it is known to be safe.
+# Attempts at one batch, where repeating it is known to be safe.
 _ATTEMPTS = 3
-# For a request whose answer was lost to take effect, before its fate is asked.
+# Time for a request whose answer was lost to take effect, before we ask whether it did.
 _SETTLE_SECONDS = 0.5
 
 
@@ -101,7 +101,7 @@ class Run:
         return "unknown"
 
     async def _obstacle(self) -> str | None:
-        """What held when it was planned may not hold now. Nothing stands in the way of undoing."""
+        """Checks the conditions again, since they may have changed since the plan. An undo is never held back."""
         if self._record.undoing:
             return None
         first = self._record.plan.batches_done == 0 and self._record.pending is None
@@ -137,11 +137,11 @@ class Run:
     async def _fenced(self, **changes: object) -> Record:
         """Stores the changes and renews the lease. A process that has lost its lease learns so before it sends."""
 
-        def work(book: Book) -> Record:
-            stored = book.find(self._record.plan.id)
+        def work(plans: Transaction) -> Record:
+            stored = plans.find(self._record.plan.id)
             if stored is None or stored.runner != self._runner:
                 raise _SupersededError
-            return book.save(stored.but(lease=time.time() + LEASE_SECONDS).but(**changes))
+            return plans.save(stored.but(lease=time.time() + LEASE_SECONDS).but(**changes))
 
         return await self._ledger.run(work)
 

@@ -66,14 +66,14 @@ class Actions:
         order = Order(call.scope, partial(self.catalogue.permits, call.scope, name), *where, values)
         asked = [call.caller.name, key or secrets.token_hex(), name, *where, parameters]
         plan_id = f"p{digest_of(asked)[:20]}"
-        record = await self.ledger.run(lambda book: book.find(plan_id))
+        record = await self.ledger.run(lambda plans: plans.find(plan_id))
         record = record or await make_plan(self.catalogue, self.ledger, call, plan_id, name, order, reason)
         self.catalogue.allow(call.scope, name, record.plan.target)
         return self._answer(record.current)
 
     async def get_action(self, call: Call, plan: str) -> Answer[PlanResult]:
         """Get a plan and its state, by its id."""
-        return self._answer((await self.ledger.run(lambda book: look_up(book, call, plan))).current)
+        return self._answer((await self.ledger.run(lambda plans: look_up(plans, call, plan))).current)
 
     async def execute_action(
         self,
@@ -98,7 +98,7 @@ class Actions:
 
     async def _any(self, call: Call, wanted: Callable[[Plan], bool]) -> bool:
         try:
-            records = await self.ledger.run(lambda book: book.changed_within(self._settings.plan_ttl))
+            records = await self.ledger.run(lambda plans: plans.changed_within(self._settings.plan_ttl))
         except RootcallError:  # the other servers' tools are in the same list
             return False
         return any(within(call.scope, record.plan.target) and wanted(record.current) for record in records)

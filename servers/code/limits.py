@@ -6,14 +6,14 @@ from rootcall.schema.errors import SlowError
 
 # Larger files are generated or are data. Their syntax tree would take thirty times this.
 MAX_FILE_BYTES = 2**20
-# The parser keeps a kilobyte for each. Brackets in strings count too, which no real file has so many more of.
+# The parser keeps a kilobyte for each open bracket. Those in strings count too, but no real file nears this.
 MAX_OPEN_BRACKETS = 10_000
-# In one Java statement. Each may compare or open a type, so memory grows with their square.
+# In one Java statement. A `<` may be a comparison or a generic, so the parser's memory grows quadratically.
 MAX_OPEN_ANGLES = 500
 # The text of a searched revision is held in memory.
 MAX_REPOSITORY_BYTES = 256 * 2**20
 MAX_FILES = 200_000
-# Of one search. Each hit costs the redaction, and often the parsing, of its file.
+# Hits of one search. Each costs the redaction, and often the parsing, of its file.
 MAX_HITS = 200
 
 

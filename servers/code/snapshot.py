@@ -20,7 +20,7 @@ from rootcall.servers.code.syntax import Parsed
 
 Value = TypeVar("Value")
 
-# Of source whose redacted lines and syntax trees are kept.
+# How much source is kept with its redacted lines and syntax trees.
 _ANALYSED_BYTES = 4 * 2**20
 _NARROW = "Set its folder or exclude in rootcall.yaml."
 

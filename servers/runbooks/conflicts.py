@@ -57,7 +57,7 @@ def _declares(one: Document, other: Document) -> bool:
 
 
 def _overlap(one: Document, other: Document) -> bool:
-    """Two services may well need opposite treatment, and a record of what happened prescribes nothing."""
+    """Documents about different services cannot conflict, and neither can an incident report."""
     services, others = set(one.meta.services), set(other.meta.services)
     return "incident" not in (one.kind, other.kind) and (not services or not others or bool(services & others))
 

@@ -2,10 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import cached_property
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -34,47 +33,24 @@ POSTING = np.dtype([("key", "<i8"), ("part", "<i4"), ("count", "<f2"), ("subject
 Key = tuple[str, str]  # a base's name, and a path within it
 
 
-@dataclass(frozen=True)
+def _kind_of(labels: Iterable[str | None]) -> DocumentKind:
+    """By the first label that names a kind."""
+    kinds = vocabulary().kinds
+    named = (kind for label in labels if label for kind in kinds if label.lower() in kinds[kind].split(", "))
+    return next(named, "runbook")
+
+
 class Document:
-    base: Base
-    path: str
-    meta: FrontMatter
-    heading: str | None
-    sections: list[Passage]
-
-    @property
-    def key(self) -> Key:
-        return self.base.name, self.path
-
-    @property
-    def id(self) -> str:
-        return f"{self.base.name}/{self.path}"
-
-    @cached_property
-    def stem(self) -> str:
-        return PurePosixPath(self.path.removesuffix(".gz")).stem
-
-    @property
-    def title(self) -> str:
-        return (self.meta.title or self.heading or self.stem)[:200]
-
-    @cached_property
-    def names(self) -> frozenset[str]:
-        """What a question can call it by."""
-        return frozenset(name_of(name) for name in (self.title, self.heading, self.stem, *self.meta.alerts) if name)
-
-    @cached_property
-    def kind(self) -> DocumentKind:
-        folders = reversed(PurePosixPath(self.path).parent.parts)
-        for label in (self.meta.kind, self.base.kind, *folders, self.base.name):
-            for kind, labels in vocabulary().kinds.items():
-                if label and label.lower() in labels.split(", "):
-                    return kind
-        return "runbook"
-
-    @property
-    def published(self) -> bool:
-        return self.meta.status.lower() not in _UNPUBLISHED and bool(self.sections or self.meta.playbook)
+    def __init__(self, base: Base, path: str, meta: FrontMatter, heading: str | None, sections: list[Passage]) -> None:
+        self.base, self.path, self.meta, self.heading, self.sections = base, path, meta, heading, sections
+        self.key: Key = (base.name, path)
+        self.id = f"{base.name}/{path}"
+        self.stem = PurePosixPath(path.removesuffix(".gz")).stem
+        self.title = (meta.title or heading or self.stem)[:200]
+        # What a question can call it by.
+        self.names = frozenset(name_of(name) for name in (self.title, heading, self.stem, *meta.alerts) if name)
+        self.kind = _kind_of([meta.kind, base.kind, *reversed(PurePosixPath(path).parent.parts), base.name])
+        self.published = meta.status.lower() not in _UNPUBLISHED and bool(sections or meta.playbook)
 
     def readable(self, call: Call) -> bool:
         """A document that names no namespace is about all of them; a case that names none came from unknown ones."""

@@ -25,16 +25,12 @@ class Unreadable:
     restricted: bool  # it may be meant for a few, so only the operator learns its name
 
 
-@dataclass(frozen=True)
 class Shelf:
     """The library at one moment."""
 
-    entries: list[Indexed]
-    unreadable: list[Unreadable]
-
-    @cached_property
-    def documents(self) -> list[Document]:
-        return [entry.document for entry in self.entries]
+    def __init__(self, entries: list[Indexed], unreadable: list[Unreadable]) -> None:
+        self.entries, self.unreadable = entries, unreadable
+        self.documents = [entry.document for entry in entries]
 
     @cached_property
     def index(self) -> TextIndex:

@@ -7,6 +7,9 @@ from contextlib import closing
 
 import pytest
 
+from rootcall.cli.catalog import build_toolsets
+from rootcall.schema.config.root import Config
+from rootcall.servers.kit.assembly import local_call
 from support.mcp import serve
 from support.postgres import postgres
 from support.processes import free_port
@@ -142,3 +145,26 @@ async def test_sqlite_is_read_only_and_bounded_too(tmp_path):
     assert (await run(declared(url, "SELECT count(*) AS count FROM orders")))["data"]["rows"] == [{"count": 2}]
     assert (await run(declared(f"sqlite:///{tmp_path}/absent.db", "SELECT 1")))["error"]["kind"] == "down"
     assert list(tmp_path.iterdir()) == [file]
+
+
+async def test_doctor_runs_each_probe_that_needs_no_value(tmp_path):
+    sqlite3.connect(tmp_path / "shop.db").close()
+    queries = {
+        "timed": "SELECT :start AS a, :end AS b",
+        "broken": "SELECT nothing",
+        "asking": "SELECT :service",
+    }
+    probes = {name: {"description": "A check.", "sql": sql} for name, sql in queries.items()}
+    sources = {
+        "shop": {"type": "sql", "url": f"sqlite:///{tmp_path}/shop.db", "probes": probes},
+        "lost": {"type": "sql", "url": f"sqlite:///{tmp_path}/absent.db", "probes": {}},
+    }
+    config = Config.model_validate({"probes": {"sources": sources}})
+    (toolset,) = build_toolsets(["probes"], config)
+    results = {(check.source, check.what): check.result for check in await toolset.doctor(local_call(config))}
+    assert results == {
+        ("shop", "timed"): "ok",
+        ("shop", "broken"): "failed",
+        ("shop", "asking"): "warning",
+        ("lost", "url"): "failed",
+    }

@@ -17,7 +17,7 @@ from rootcall.servers.kit.parameters import Value
 # More would take longer than anyone watches, at any sensible pause.
 MAX_BATCHES = 200
 
-# Of a request whose answer was never seen. `repeatable`: unknown, but the receiver ignores a repeat.
+# What became of a request whose answer was never seen. `repeatable`: unknown, but the receiver ignores a repeat.
 Fate = Literal["applied", "absent", "repeatable", "unknown"]
 # Writes a note to the ledger, for `fate` to read as `pending`. A driver awaits it just before each request.
 Announce = Callable[[str], Awaitable[None]]

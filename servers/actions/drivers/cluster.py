@@ -22,26 +22,16 @@ def _normalised(template: Raw) -> Raw:
     return {"metadata": {key: value for key, value in metadata.items() if value}, "spec": template["spec"]}
 
 
-@dataclass(frozen=True)
 class Workload:
-    kind: str
-    metadata: Raw
-    spec: Raw
-
-    @property
-    def template(self) -> Raw:
-        return _normalised(self.spec["template"])
-
-    @property
-    def annotations(self) -> Raw:
-        return dict(self.metadata.get("annotations", {}))
-
-    @property
-    def path(self) -> str:
-        return f"{_collection(self.kind, self.metadata['namespace'])}/{checked(self.metadata['name'])}"
+    def __init__(self, kind: str, item: Raw) -> None:
+        self.kind, self.metadata, self.spec = kind, item["metadata"], item["spec"]
+        self.name, self.namespace = self.metadata["name"], self.metadata["namespace"]
+        self.annotations: Raw = self.metadata.get("annotations", {})
+        self.template = _normalised(self.spec["template"])
+        self.path = f"{_collection(kind, self.namespace)}/{checked(self.name)}"
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.metadata['namespace']}/{self.metadata['name']}"
+        return f"{self.kind} {self.namespace}/{self.name}"
 
 
 @dataclass(frozen=True)
@@ -73,7 +63,7 @@ class Cluster(ApiServer):
         selector = {"fieldSelector": f"metadata.name={checked(name)}"}
         lists = await asyncio.gather(*(self._items(path, selector) for _, path in asked))
         found = [
-            Workload(kind, item["metadata"], item["spec"])
+            Workload(kind, item)
             for (kind, _), items in zip(asked, lists, strict=True)
             for item in items
             if scope.namespaces.permits(item["metadata"]["namespace"])
@@ -86,15 +76,14 @@ class Cluster(ApiServer):
         return found[0]
 
     async def read(self, kind: str, path: str) -> Workload:
-        item = (await self.get(path, cache=False)).json()
-        return Workload(kind, item["metadata"], item["spec"])
+        return Workload(kind, (await self.get(path, cache=False)).json())
 
     async def revisions(self, workload: Workload) -> list[Revision]:
         """Newest first."""
         kind = "ReplicaSet" if workload.kind == "Deployment" else "ControllerRevision"
         labels = ",".join(f"{key}={value}" for key, value in workload.spec["selector"].get("matchLabels", {}).items())
         found = []
-        for item in await self._items(_collection(kind, workload.metadata["namespace"]), {"labelSelector": labels}):
+        for item in await self._items(_collection(kind, workload.namespace), {"labelSelector": labels}):
             metadata = item["metadata"]
             if any(owner["uid"] == workload.metadata["uid"] for owner in metadata.get("ownerReferences", [])):
                 noted = metadata.get("annotations", {}).get("deployment.kubernetes.io/revision", 0)
@@ -103,10 +92,10 @@ class Cluster(ApiServer):
         return sorted(found, key=lambda revision: -revision.number)
 
     async def autoscaler(self, workload: Workload) -> str | None:
-        path = _collection("HorizontalPodAutoscaler", workload.metadata["namespace"], "autoscaling/v2")
+        path = _collection("HorizontalPodAutoscaler", workload.namespace, "autoscaling/v2")
         for item in await self._items(path):
             scaled = item["spec"]["scaleTargetRef"]
-            if (scaled["kind"], scaled["name"]) == (workload.kind, workload.metadata["name"]):
+            if (scaled["kind"], scaled["name"]) == (workload.kind, workload.name):
                 return str(item["metadata"]["name"])
         return None
 

@@ -15,7 +15,7 @@ from rootcall.servers.actions.drivers.workload import (
 )
 from rootcall.servers.actions.record import Record, digest_of
 
-# As many as an approver reads on a card.
+# As many changed fields as an approver will read on a card.
 _SHOWN = 12
 _REVISION = Parameter(type="integer", minimum=1, description="By default the last that differs")
 

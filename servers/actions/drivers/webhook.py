@@ -17,7 +17,7 @@ from rootcall.servers.actions.record import Record
 from rootcall.servers.kit.http import HttpBackend
 from rootcall.servers.kit.parameters import Value, filled, filled_path, plain
 
-# Of a dry run's reply: enough to read what it would do.
+# Enough of a dry run's reply to see what it would do.
 _QUOTED_BYTES = 16_000
 
 

@@ -49,8 +49,8 @@ class WorkloadDriver:
             raise InputError("This action needs a service.", "Give the workload's name as service.")
         name, source = order.source(self._sources)
         workload = await self._clusters[name].find(order.service, order.namespace, order.scope)
-        namespace, cluster = workload.metadata["namespace"], source.cluster or name
-        target = Entity(name=order.service, namespace=namespace, cluster=cluster, environment=source.environment)
+        cluster, environment = source.cluster or name, source.environment
+        target = Entity(name=order.service, namespace=workload.namespace, cluster=cluster, environment=environment)
         draft = Draft(target, name)
         draft.work = {"kind": workload.kind, "path": workload.path, "uid": workload.metadata["uid"]}
         await self._fill(draft, order, self._clusters[name], workload)

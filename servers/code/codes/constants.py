@@ -18,7 +18,7 @@ _LISTS = kinds("list set tuple array array_initializer literal_value")
 _ARGUMENTS = kinds("argument_list arguments")
 _COLLECTS = re.compile(r"(?:^|\.)(?:of|ofEntries|asList)$")
 _NUMBERS = kinds("integer int_literal number decimal_integer_literal hex_integer_literal")
-# A code, a status and a message or two. More than that is a list of codes.
+# One entry has a code, a status and a message or two. A longer list is a list of codes.
 _MOST_IN_A_ROW = 4
 # Nodes looked at for a message. A definition is small, and the table around it may not be.
 _MOST_NODES = 200

@@ -25,7 +25,7 @@ _REPORTS = re.compile(
     r"(?i)(?:^|\.)_?(?:s?log|logger|logging|logrus|klog|zap|console|metrics?|stats|span)\.|print[fl]?n?$"
 )
 _SENDS = re.compile(r"(?i)err|exception|fail|abort|reject|throw|panic|respon|reply|write|send|json|status|code$")
-# Of a statement that is quoted whole.
+# A statement of up to this many rows is quoted whole.
 _MOST_ROWS = 6
 _MOST_CONDITIONS = 4
 
