@@ -750,6 +750,7 @@ chat.action.approval: Nothing was done. "{request}" needs approval, through `roo
 chat.follow.no_report: There is no diagnosis to talk about yet. To get one, ask "what is wrong?", or name the symptom, as in "why is checkout slow?".
 chat.follow.nothing: The report has nothing on that.
 chat.follow.confidence: '{summary} Confidence: {confidence:.0%}.'
+chat.follow.also: 'What you asked about also shows this:'
 chat.owner.known: '{name} is owned by {owner}.'
 chat.owner.unknown: No owner is recorded for {name}.
 chat.why.unknown: The evidence names no such thing, so it is not ruled out.
@@ -764,6 +765,8 @@ chat.health.changed: 'No fault shows in {name}, but its activity has changed:'
 chat.health.ended: 'There was trouble in {name}, which has ended:'
 chat.health.normal: 'Nothing that was checked is abnormal in {name}:'
 chat.health.unseen: There is no data on {name} in this window, so I cannot tell. Is the name right?
+chat.health.callers: 'No fault shows in {name} itself, but calls to it are in trouble:'
+chat.health.strained: 'No failure or slowness shows in {name}, but this stands out:'
 chat.alert.count: The metrics sources record {count} alert(s) in this window.
 chat.alert.header: alert on state
 chat.alert.firing: firing
@@ -776,13 +779,13 @@ chat.stranger: I know no service called {name}. Is the name right?
 chat.logs.pod: '{shown} line(s) from pod {pod}, for {filters}. No log store is configured, so other pods were not read.'
 chat.logs.redacted: That text is a secret or personal data, so it is not searched for. Use a request or order id.
 chat.logs.inside: ' From {start} on: {count}.'
-chat.logs.requests: '{all} request(s) are logged for {filters} from {start} to {end}.'
-chat.logs.status: '{count} with status {status} ({share}), of the {all} request(s) logged for {filters} from {start} to {end}.'
 chat.logs.by_service: ' By service: {counts}.'
 chat.logs.by_instance: ' By instance: {counts}.'
 chat.logs.by_level: ' By level: {counts}.'
 chat.logs.by_status: ' By status: {counts}.'
 chat.logs.edges: ' The first at {first}, the last at {last}.'
+chat.logs.by_route: ' By route: {counts}.'
+chat.logs.by_upstream: ' By back end: {counts}.'
 chat.metric.latest: Values at the end of the window; {shown} of {count} row(s).
 chat.metric.absent: I found no {measure} figures per {per} for that. You can type PromQL instead.
 chat.metric.only_mean: 'The metrics have no percentile, only the mean. {instead}'
@@ -804,6 +807,7 @@ chat.per.service: service
 chat.left_out: 'This leaves out {words}, so it may not be what you asked:'
 chat.at: 'At {time}, {answer}'
 chat.future: 'That time has not come: the data ends at {time}.'
+chat.not_considered: '(This does not take {words} into account.)'
 
 # Questions about a component
 figure.future: '{time}, in {length}'
@@ -814,14 +818,14 @@ figure.stale: 'not known now, with no sample after {time}. Last known: {value}'
 figure.increase: increase of {metric} in the window
 figure.since: first seen at {time}
 about.ended: 'Ended at {time}: '
-about.since: 'Since {time}: {claim}'
+about.since: 'Since {time} (for {length}): {claim}'
 about.calls_logged: '{name} logs requests to {names}.'
 about.maybe_deployed: '{name} restarted, perhaps with a new release. Its earlier version is not known, and it logged: {line}'
 about.none_reported: The report lists no change that bears on it.
 about.unknown: 'I found nothing on that for {name}. Either it is not recorded in this window, or I did not understand.'
 about.can_ask: You can ask whether it is up, what it calls, what changed, what it logged, or for a figure{figures}.
 about.such_as: ', such as: {figures}'
-about.logged: '{name} logged {count} line(s) like this, from {first} to {last}: {line}'
+about.logged: '{name} logged {count} lines like this, the first at {first} and the last at {last}: {line}'
 about.calls: '{name} calls {names}.'
 about.calls_none: No call from {name} shows in the sources that were read.
 about.called: '{name} is called by {names}.'
@@ -832,9 +836,9 @@ about.components: '{count} component(s): {names}.'
 about.is: '{name} is a {kind}'
 about.at: at {places}
 about.on: on {places}
-about.also: also called {names}
-about.changes: 'Changes of {name} ({counts}), newest first:'
-about.no_changes: No {kind} of {name} shows in the sources that were read.
+about.also: 'also called {places}'
+about.changes: 'Changes: {counts}. The last was at {time}:'
+about.no_changes: 'I found no record of a {kind} of {name}.'
 about.fronts: '{name} is a proxy, and most likely passes requests on to {names}, which nothing else calls. No source shows the call itself.'
 figure.estimate: about {value}
 figure.sum: '{parts}, added up'
@@ -846,6 +850,8 @@ figure.average: '{value} on average from {time}, and {last} at {end}'
 figure.trend: 'from {value} at {time} to {last} at {end}'
 figure.rate: 'rate a second of {metric}'
 figure.in_window: '{things} in the window'
+figure.unknown: 'not known now ({names})'
+figure.state_since: ' since {time}'
 about.owns: '{owner} owns {names}.'
 about.relied_on: Through those, {names} also depend(s) on it.
 about.before: 'before: {value}'
@@ -859,8 +865,31 @@ about.all_up: Nothing that is watched is down.
 about.highest: '{name}: {figures}.'
 about.highest_of: 'Highest of the {count} that report it: {name}, with {figures}.'
 about.lowest_of: 'Lowest of the {count} that report it: {name}, with {figures}.'
-about.alike: 'These lines come near:'
-about.no_figure: 'I found no metric of that, only this: {instead}'
+about.logged_once: '{name} logged at {last}: {line}'
+about.never_logged: 'No line that {name} logged has {words}.'
+about.no_errors: '{name} logged no error among its {count} line(s) from {start} to {end}.'
+about.down_since: ' That began at {time}.'
+about.looping: '{name} keeps restarting.'
+about.not_recovered: 'The trouble goes on.'
+about.errors_by: '{name} logged {count} error(s), all from these instances: {counts}.'
+timings.line: '{name}: median about {median}, p{percentile} about {high}, slowest {slowest}, over {count} request(s).'
+timings.source: 'From the access log of {where}, {start} to {end}.'
+requests.all: '{count} request(s) are logged by {where} from {start} to {end}.'
+requests.status: '{count} with status {status} ({share}), of the {all} request(s) logged by {where} from {start} to {end}.'
+requests.none: 'None with status {status}, of the {all} request(s) logged by {where} from {start} to {end}.'
+requests.since: '{share} of requests got {status} since the first did, at {time}. '
+requests.fails: 'Failing: {route}.'
+requests.partly: 'Failing in part: {route}.'
+requests.recovered: 'Failed earlier, and succeeding again: {route}.'
+requests.works: 'Succeeding, with no 5xx: {route}.'
+requests.refused: 'Answered with 4xx: {route}.'
+requests.silent: 'No 5xx, but no request of late: {route}.'
+requests.other: 'requests with no known route'
+requests.got: 'Statuses: {statuses}.'
+requests.failed: '{count} failed, from {first} to {last}.'
+requests.succeeded: 'The last success was at {time}.'
+requests.source: 'From the access log of {where} ({statuses}).'
+requests.of: '{count} of {all} failed'
 
 # An incident's timeline
 incident.correlating: Waiting for related alerts.

@@ -19,8 +19,11 @@ LITERAL = re.compile(
     rf"(?<![\w/.:,-])(?:/[\w/{{}}:.-]*[\w}}]|{INSTANCE.pattern}|\d+(?:\.\d+){{3}}(?::\d+)?|p\d\d\d?|{_NUMBER})(?![\w-])",
     re.ASCII | re.IGNORECASE,
 )
-# A question that begins with "isn't" asks the same as one that begins with "is".
-_NEGATION = re.compile(r"(?ai)(?<= )(?:\w+n't|not|no|non|never)\b|不是(?<!是不是)|没有(?<!有没有)|除了|[非未]")
+# A question that begins with "isn't" asks the same as one that begins with "is", and "can't" tells of a failure.
+_NEGATION = re.compile(
+    r"(?ai)(?<= )(?!can't|won't)(?:\w+n't|not|no|non|never)\b"
+    r"|不是(?<!是不是)|没有(?<!有没有)|除了|[非未]"
+)
 _CHINESE = re.compile(r"[\u4e00-\u9fff]{2,}")
 _stem = SnowballStemmer("english").stem_word
 

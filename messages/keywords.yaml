@@ -15,6 +15,10 @@ ignored: >-
   aren isn wasn weren doesn didn hasn haven don won got reach reached report reported reporting run say says set
   experiencing stand stands currently kindly thanks hey exist exists live whether quick quickly
   throw throws throwing threw itself
+  try tries tried trying giving gives gave think thinks come comes came coming went gone goes shows showing shown showed pls plz
+  couple few mins really basically literally even them us ours mine yours something looks looking seem seems seen anymore
+  need want wanna lot lots supposed put made make makes making did doing done stays stay keeps kept let lets way bit
+  happened happening happens occurred involved named called via off hows whos theres im ive cant well manage managed according point thru outgoing typically consume consuming consumes sort presently atm rn
 ignored_characters: 的了吗呢吧啊呀么是有没不在现目前当请问一下多少个几条次台些哪什啥谁这那它我们你帮看查给和与及或都还也又就共总数量用使占已经过到上里中为被把对于各每别分最近情况怎样如何得更比否务服正出处理大概约高
 
 # What does not mean the sum of its words: a regular expression, and the words that stand for it. Replaced in this order.
@@ -23,6 +27,17 @@ phrases:
   (?:run|runs|ran) out|good (?:for|until)|due for renewal: expire
   how (?:close|near)|close to|near(?:ing)? (?:its|the)|used up: share
   head ?room: free
+  'hit(?:ting)?(?= any| an? |\W*$)(?<!cache hit)': ''
+  read.only: readonly
+  '(?:missing|lose|lost|losing)(?: the)?(?: \S+)? metrics': scrape down
+  queued up: queued
+  '(which\b.*) is (?:the )?(primary|master|replica|standby|secondary)': '\1 role \2'
+  '(?:vs|versus|against|compared to|out of) (?:the |its )?(?:max\w*|limit)': share
+  'go(?:es|ing|ne)? out|went out|leave|leaving': send
+  '(?:go|went|gone) away': down
+  "(?:can'?t|cannot|won'?t|unable to)(?= \\w)": fail
+  'shut(?:s|ting)? (?:it )?down': shutdown
+  '(?:short|low) (?:on|of)': free
   (?:back|pil|build)(?:ed|ing) up: waiting
   (?:keep(?:s|ing)?|catching|caught) up|in sync: lag
   timed? outs?|timing out: timeout
@@ -56,20 +71,20 @@ synonyms:
   - size big large 大小 多大
   - certificate cert tls ssl https 证书
   - expire expiry expiration valid 过期 到期
-  - queue backlog 队列 积压 堆积
-  - waiting wait pending queued blocked stuck piled 等待 阻塞
-  - error fail failure failed failing 错误 失败
+  - queue 队列
+  - waiting wait pending queued blocked stuck piled backlog 等待 阻塞 积压 堆积
+  - error fail failure failed failing errored erroring 错误 失败 报错 出错
   - request req 请求
   - rate second sec throughput qps rps tps 每秒 速率
   - latency slow slower slowest duration 慢 响应时间 延迟 耗时
-  - replica replication slave standby secondary 从库 复制 主从
+  - replica replication slave standby secondary 从库 复制 主从 同步
   - lag behind delay 落后 滞后
   - descriptor fd fds filedesc 描述符 句柄
   - database db 数据库
   - message msg msgs 消息
   - transaction tx xact txn 事务
   - thread 线程
-  - lock 锁
+  - lock contention 锁
   - hold held holder 持有 占着
   - deadlock 死锁
   - key 键
@@ -85,15 +100,16 @@ synonyms:
   - probe 探测 探针
   - pool 池
   - query 查询
+  - index 索引
   - peak highest worst 峰值 最高
   - lowest min minimum 最低 最小
   - least 最少
   - average avg mean 平均
-  - trend earlier grow grew grown increasing increased rising rose climbing shrinking decreasing decreased falling 趋势 增长 上涨 上升 下降
+  - trend earlier grow grew grown increasing increased rising rose climbing shrinking decreasing decreased falling draining 趋势 增长 上涨 涨 上升 下降
   - active 活跃
   - common shared  # shared_buffers is no share
   - send sent 发送
-  - item 条目
+  - item entry entries 条目 条数据
   - goroutine 协程
   - busy 忙碌 繁忙
   - publish 发布
@@ -101,6 +117,32 @@ synonyms:
   - file 文件
   - timeout 超时
   - worker 工作进程
-  - job 任务
+  - job task 任务
   - traffic busiest 流量
   - instance 实例
+  - primary master leader 主库 主节点
+  - shutdown stop 停止 关闭 停
+  - crash die dying died 崩溃
+  - directory dir folder 目录
+  - clean graceful gracefully cleanly
+  - mail email emailed smtp 邮件
+  - order 订单 下单
+  - payment pay 支付 付款
+  - invoice 发票
+  - search 搜索
+  - login logins auth auths authentication 登录 认证
+  - password 密码
+  - permission 权限
+  - refuse reject deny denied denying 拒绝
+  - bounce 退回 退信
+  - retry 重试
+  - alarm 警报
+  - signal 信号
+  - port 端口
+  - module 模块
+  - table 表
+  - exception 异常
+  - target 目标
+  - scrape 抓取
+  - role 角色
+  - readonly 只读

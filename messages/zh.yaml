@@ -750,6 +750,7 @@ chat.action.approval: 未执行任何操作。“{request}”需要通过 `rootc
 chat.follow.no_report: 目前还没有可供讨论的诊断。可以先问“出了什么问题？”，或说明症状，例如“checkout 为什么慢？”。
 chat.follow.nothing: 报告中没有这方面的信息。
 chat.follow.confidence: '{summary}置信度：{confidence:.0%}。'
+chat.follow.also: '您问到的服务还有以下迹象：'
 chat.owner.known: '{name} 由 {owner} 负责。'
 chat.owner.unknown: 没有 {name} 的负责人记录。
 chat.why.unknown: 证据中没有这一对象，因此不能排除。
@@ -764,6 +765,8 @@ chat.health.changed: '{name} 未见故障，但活动量有变化：'
 chat.health.ended: '{name} 曾有异常，现已结束：'
 chat.health.normal: '{name} 已检查的各项均正常：'
 chat.health.unseen: 该时间窗口内没有 {name} 的数据，无法判断。名称是否正确？
+chat.health.callers: '{name} 自身未见故障，但对它的调用存在异常：'
+chat.health.strained: '{name} 未见失败或变慢，但以下情况值得注意：'
 chat.alert.count: 指标源在该时间窗口内记录了 {count} 条告警。
 chat.alert.header: 告警 对象 状态
 chat.alert.firing: 告警中
@@ -776,13 +779,13 @@ chat.stranger: 未找到名为 {name} 的服务。名称是否正确？
 chat.logs.pod: Pod {pod} 中符合 {filters} 的日志，显示 {shown} 条。未配置日志库，未读取其他 Pod。
 chat.logs.redacted: 该内容属于密钥或个人信息，不予搜索。请改用请求号或订单号。
 chat.logs.inside: '其中 {start} 之后有 {count} 条。'
-chat.logs.requests: '{start} 至 {end}，{filters} 的日志记录了 {all} 个请求。'
-chat.logs.status: '{start} 至 {end}，{filters} 的日志记录的 {all} 个请求中，状态码为 {status} 的有 {count} 个（{share}）。'
 chat.logs.by_service: '按服务：{counts}。'
 chat.logs.by_instance: '按实例：{counts}。'
 chat.logs.by_level: '按级别：{counts}。'
 chat.logs.by_status: '按状态码：{counts}。'
 chat.logs.edges: '最早在 {first}，最晚在 {last}。'
+chat.logs.by_route: '按接口：{counts}。'
+chat.logs.by_upstream: '按后端：{counts}。'
 chat.metric.latest: 时间窗口结束时的数值，共 {count} 行，显示 {shown} 行。
 chat.metric.absent: 未找到按{per}统计的{measure}数据。也可以直接输入 PromQL。
 chat.metric.only_mean: '指标中没有分位数，只有平均值。{instead}'
@@ -804,6 +807,7 @@ chat.per.service: 服务
 chat.left_out: '以下回答未考虑{words}，可能不是您要问的：'
 chat.at: '{time} 时，{answer}'
 chat.future: '该时间还没有数据：数据截至 {time}。'
+chat.not_considered: '（以上未考虑{words}。）'
 
 # Questions about a component
 figure.future: '{time}，还有 {length}'
@@ -814,14 +818,14 @@ figure.stale: '当前未知，{time} 之后没有数据。最后已知：{value}
 figure.increase: '{metric} 在窗口内的增量'
 figure.since: 首次出现于 {time}
 about.ended: '已于 {time} 结束：'
-about.since: '自 {time} 起：{claim}'
+about.since: '自 {time} 起（持续 {length}）：{claim}'
 about.calls_logged: '{name} 的日志中有发往 {names} 的请求。'
 about.maybe_deployed: '{name} 重启过，可能发布了新版本。之前的版本未知，其日志为：{line}'
 about.none_reported: 报告中没有列出相关的变更。
 about.unknown: '没有找到 {name} 的相关数据：可能该时间窗口内没有记录，也可能我没有理解问题。'
 about.can_ask: 可以询问它是否正常、调用关系、变更、日志或某项指标{figures}。
 about.such_as: ，例如：{figures}
-about.logged: '{name} 在 {first} 至 {last} 记录了 {count} 条此类日志：{line}'
+about.logged: '{name} 记录了 {count} 条此类日志，最早在 {first}，最晚在 {last}：{line}'
 about.calls: '{name} 调用 {names}。'
 about.calls_none: 已读取的数据中没有 {name} 发出的调用。
 about.called: '{name} 被 {names} 调用。'
@@ -832,9 +836,9 @@ about.components: 共 {count} 个组件：{names}。
 about.is: '{name} 的类型是 {kind}'
 about.at: 地址 {places}
 about.on: 运行于 {places}
-about.also: 又名 {names}
-about.changes: '{name} 的变更（{counts}），按时间倒序：'
-about.no_changes: 已读取的数据中没有 {name} 的{kind}。
+about.also: '又名 {places}'
+about.changes: '变更：{counts}。最近一次在 {time}：'
+about.no_changes: '没有找到 {name} 的{kind}记录。'
 about.fronts: '{name} 是代理，很可能把请求转给没有其他调用方的 {names}。没有数据源直接显示这一调用。'
 figure.estimate: 约 {value}
 figure.sum: '{parts} 的合计'
@@ -846,6 +850,8 @@ figure.average: '自 {time} 起平均 {value}；{end} 时为 {last}'
 figure.trend: '从 {time} 的 {value} 变为 {end} 的 {last}'
 figure.rate: '{metric} 的每秒增量'
 figure.in_window: '窗口内的{things}'
+figure.unknown: '当前未知（{names}）'
+figure.state_since: '（自 {time} 起）'
 about.owns: '{owner} 负责 {names}。'
 about.relied_on: 经由它们，{names} 也依赖它。
 about.before: 此前为 {value}
@@ -859,8 +865,31 @@ about.all_up: 受监控的组件均未宕机。
 about.highest: '{name}：{figures}。'
 about.highest_of: '有该指标的 {count} 个中，最高的是 {name}：{figures}。'
 about.lowest_of: '有该指标的 {count} 个中，最低的是 {name}：{figures}。'
-about.alike: '以下日志较为接近：'
-about.no_figure: '没有找到对应的指标，只有这条信息：{instead}'
+about.logged_once: '{name} 在 {last} 记录了：{line}'
+about.never_logged: '{name} 的日志中没有出现{words}。'
+about.no_errors: '{start} 至 {end}，{name} 的 {count} 条日志中没有错误。'
+about.down_since: '始于 {time}。'
+about.looping: '{name} 正在反复重启。'
+about.not_recovered: '异常仍在持续。'
+about.errors_by: '{name} 记录了 {count} 条错误，全部来自这些实例：{counts}。'
+timings.line: '{name}：中位数约 {median}，p{percentile} 约 {high}，最慢 {slowest}，共 {count} 个请求。'
+timings.source: '依据 {where} 在 {start} 至 {end} 的访问日志。'
+requests.all: '{start} 至 {end}，{where} 的日志记录了 {count} 个请求。'
+requests.status: '{start} 至 {end}，{where} 记录的 {all} 个请求中，状态码为 {status} 的有 {count} 个（{share}）。'
+requests.none: '{start} 至 {end}，{where} 记录的 {all} 个请求中，没有状态码为 {status} 的。'
+requests.since: '自 {time} 首次出现以来，{share} 的请求返回 {status}。'
+requests.fails: '持续失败：{route}。'
+requests.partly: '部分失败：{route}。'
+requests.recovered: '曾经失败，现已恢复：{route}。'
+requests.works: '正常，没有 5xx：{route}。'
+requests.refused: '返回 4xx：{route}。'
+requests.silent: '没有 5xx，但近期没有请求：{route}。'
+requests.other: '未知接口的请求'
+requests.got: '状态码：{statuses}。'
+requests.failed: '{first} 至 {last} 共失败 {count} 次。'
+requests.succeeded: '最后一次成功在 {time}。'
+requests.source: '依据 {where} 的访问日志（{statuses}）。'
+requests.of: '{all} 个中失败 {count} 个'
 
 # An incident's timeline
 incident.correlating: 正在等待相关告警。

@@ -1,4 +1,4 @@
-"""What the logs server counts."""
+"""What the logs server counts, and the templates that it groups lines by."""
 
 from pydantic import Field
 
@@ -15,6 +15,7 @@ class LineCount(Model):
     status: int | None = None  # of the requests that access lines record
     route: str | None = None  # such as GET /orders/{id}
     upstream: str | None = None  # where a proxy sent them
+    seconds: list[float] = Field(default_factory=list)  # that they took: at most 21, evenly from fastest to slowest
     count: int
     estimated: bool = False  # counted in a sample and scaled up
     first: Moment
@@ -23,3 +24,16 @@ class LineCount(Model):
 
 class LineCounts(Model):
     counts: list[LineCount] = Field(default_factory=list)  # highest first
+
+
+class LogTemplate(Model):
+    template: str
+    service: str
+    namespace: str | None = None
+    level: str | None = None
+    count: int
+    estimated: bool = False  # counted in a sample and scaled up
+    instances: list[str] = Field(default_factory=list)  # up to five of those that wrote it
+    first: Moment
+    last: Moment
+    samples: list[str]

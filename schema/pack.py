@@ -115,6 +115,8 @@ class Reading(Settings):
     unit: Unit | Literal["time"] = "count"  # time: epoch seconds
     words: str = ""  # others that a question may use for it
     label: str | None = None  # the answer is this label's value, and not the number
+    states: dict[int, Title] = Field(default_factory=dict)  # the answer is the name of its value
+    needs: str = ""  # it is no answer to a question without one of these words
 
 
 class Error(Settings):

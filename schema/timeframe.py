@@ -69,7 +69,7 @@ _PARTS_OF_DAY = {
     "下午": (12, 18), "evening": (18, 24), "night": (18, 30), "晚": (18, 30), "夜": (18, 30),
 }  # fmt: skip
 _PART = re.compile("|".join(_PARTS_OF_DAY))
-_SINCE = re.compile(r"\b(?:since|after|from)\b|以来|[之以]后|开始|至今|到现在|起")
+_SINCE = re.compile(r"\b(?:since|after|from|(?:and|until|to) now)\b|以来|[之以]后|开始|至今|到现在|起")
 
 
 @dataclass(frozen=True)

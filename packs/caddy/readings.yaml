@@ -13,6 +13,7 @@ readings:
     expr: sum by ($target) (increase(caddy_http_request_duration_seconds_count{code=~"5.."}[$window]))
     words: requests
   upstreams:
-    title: {en: upstream is healthy (1 is yes), zh: 上游健康（1 表示是）}
+    title: {en: upstreams, zh: 上游}
+    states: {0: {en: marked unhealthy, zh: 标记为不健康}, 1: {en: marked healthy, zh: 标记为健康}}
     expr: min by ($target, upstream) (caddy_reverse_proxy_upstreams_healthy)
     words: backends servers

@@ -3,12 +3,12 @@ readings:
     title: {en: resident memory, zh: 常驻内存}
     expr: max by ($target, instance) (process_resident_memory_bytes)
     unit: bytes
-    words: process consume
+    words: process
   cpu:
     title: {en: CPU in use, zh: CPU 用量}
     expr: sum by ($target, instance) (rate(process_cpu_seconds_total[$range]))
     unit: cores
-    words: process consume busy
+    words: process busy
   descriptors:
     title: {en: open file descriptors, zh: 已打开的文件描述符}
     expr: max by ($target, instance) (process_open_fds)
@@ -103,5 +103,8 @@ readings:
     unit: ratio
     words: rate
   scraped:
-    title: {en: answers its scrape (1 is yes), zh: 可抓取（1 表示是）}
+    title: {en: scrape targets, zh: 抓取目标}
+    states: {0: {en: down, zh: 不可用}, 1: {en: up, zh: 可用}}
+    needs: scrape target exporter prometheus
+    words: exporter prometheus failing stopped responding
     expr: min by ($target, instance) (up)

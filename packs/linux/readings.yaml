@@ -39,6 +39,11 @@ readings:
     expr: max by ($target, mountpoint) (node_filesystem_avail_bytes)
     unit: bytes
     words: room
+  disk_size:
+    title: {en: size of the disk, zh: 磁盘大小}
+    expr: max by ($target, mountpoint) (node_filesystem_size_bytes)
+    unit: bytes
+    words: limit
   booted:
     title: {en: boot time, zh: 启动时间}
     expr: max by ($target) (node_boot_time_seconds)
@@ -48,12 +53,12 @@ readings:
     title: {en: resident memory, zh: 常驻内存}
     expr: sum by ($target, groupname) (namedprocess_namegroup_memory_bytes{memtype="resident"})
     unit: bytes
-    words: process consume
+    words: process
   process_cpu:
     title: {en: CPU in use, zh: CPU 用量}
     expr: sum by ($target, groupname) (rate(namedprocess_namegroup_cpu_seconds_total[$range]))
     unit: cores
-    words: process consume
+    words: process
   processes:
     title: {en: processes, zh: 进程数}
     expr: sum by ($target, groupname) (namedprocess_namegroup_num_procs)

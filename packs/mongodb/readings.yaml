@@ -24,6 +24,7 @@ readings:
     unit: per_s
     words: ops insert update delete
   state:
-    title: {en: 'replica set state (1 is primary, 2 secondary)', zh: 副本集状态（1 为主，2 为从）}
+    title: {en: role in the replica set, zh: 副本集角色}
+    states: {1: {en: primary, zh: 主节点}, 2: {en: 'secondary, not primary', zh: 从节点}}
     expr: max by ($target, instance) (mongodb_replset_my_state)
-    words: role
+    words: state

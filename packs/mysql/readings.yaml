@@ -30,7 +30,6 @@ readings:
     title: {en: replication lag, zh: 复制延迟}
     expr: max by ($target, instance) (mysql_slave_status_seconds_behind_master)
     unit: s
-    words: master primary
   memory:
     title: {en: memory in use, zh: 已用内存}
     expr: max by ($target, instance) (mysql_global_status_memory_used)
@@ -41,11 +40,13 @@ readings:
     unit: s
     words: long running up since started start
   read_only:
-    title: {en: read-only (1 is yes), zh: 只读（1 表示是）}
+    title: {en: mode, zh: 模式}
+    states: {0: {en: writable, zh: 可写}, 1: {en: read-only, zh: 只读}}
     expr: max by ($target, instance) (mysql_global_variables_read_only)
     words: mode writable accept writes
   replicating:
-    title: {en: replication is running (1 is yes), zh: 复制正在运行（1 表示是）}
+    title: {en: replication, zh: 复制}
+    states: {0: {en: stopped, zh: 已停止}, 1: {en: running, zh: 正在运行}}
     expr: min by ($target, instance) (mysql_slave_status_slave_io_running) * min by ($target, instance) (mysql_slave_status_slave_sql_running)
     words: threads stopped broken
   buffer_pool:
@@ -53,11 +54,13 @@ readings:
     expr: max by ($target, instance) (mysql_global_variables_innodb_buffer_pool_size)
     unit: bytes
     words: innodb
-  replica:
-    title: {en: host that is a replica, zh: 从库所在主机}
-    expr: max by ($target, instance) (mysql_slave_status_slave_io_running)
-    label: instance
-    words: server node
+  role:
+    title: {en: role, zh: 角色}
+    expr: >-
+      0 * max by ($target, instance) (mysql_global_status_uptime) + 1 + 0 * max by ($target, instance) (mysql_slave_status_slave_io_running)
+      or 0 * max by ($target, instance) (mysql_global_status_uptime)
+    states: {0: {en: primary, zh: 主库}, 1: {en: replica, zh: 从库}}
+    words: host server node
   statements:
     title: {en: 'by command, statements a second', zh: 按命令统计的每秒语句数}
     expr: sum by ($target, instance, command) (rate(mysql_global_status_commands_total{command=~"select|insert|update|delete|commit|rollback"}[$range]))

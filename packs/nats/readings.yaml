@@ -8,5 +8,12 @@ readings:
     unit: bytes
   pending:
     title: {en: messages waiting, zh: 待消费消息}
-    expr: sum by ($target) (jetstream_consumer_num_pending)
-    words: queue consumer deep depth length
+    expr: sum by ($target, stream_name, consumer_name) (jetstream_consumer_num_pending)
+    words: queue consumer deep depth length lag
+  slow_consumers:
+    title: {en: slow consumers, zh: 慢消费者}
+    expr: max by ($target) (gnatsd_varz_slow_consumers)
+  unacked:
+    title: {en: messages not yet acknowledged, zh: 未确认消息}
+    expr: sum by ($target, stream_name, consumer_name) (jetstream_consumer_num_ack_pending)
+    words: queue consumer unacked unacknowledged ack stream

@@ -12,4 +12,5 @@ readings:
     title: {en: version of the Node.js runtime, zh: Node.js 版本}
     expr: max by ($target, version) (nodejs_version_info)
     label: version
+    needs: node nodejs js runtime
     words: nodejs running

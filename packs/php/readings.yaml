@@ -15,3 +15,7 @@ readings:
     title: {en: workers in all, zh: 工作进程总数}
     expr: sum by ($target) (phpfpm_total_processes)
     words: php fpm processes children
+  limit_reached:
+    title: {en: times that it reached max_children, zh: 达到 max_children 的次数}
+    expr: sum by ($target) (phpfpm_max_children_reached)
+    words: php fpm workers hit

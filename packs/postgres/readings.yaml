@@ -53,6 +53,19 @@ readings:
     label: short_version
     words: running
   read_only:
-    title: {en: read-only (1 is yes), zh: 只读（1 表示是）}
+    title: {en: transactions are read-only by default, zh: 事务默认只读}
+    states: {0: {en: "no", zh: 否}, 1: {en: "yes", zh: 是}}
     expr: max by ($target) (pg_settings_default_transaction_read_only)
     words: mode writable accept writes
+  role:
+    title: {en: role, zh: 角色}
+    expr: max by ($target, instance) (pg_replication_is_replica)
+    states: {0: {en: primary, zh: 主库}, 1: {en: replica, zh: 从库}}
+    words: host server node
+  labelled_role:
+    title: {en: 'role, by its label', zh: 按标签的角色}
+    expr: >-
+      0 * max by ($target, instance) (pg_up{role=~"primary|master"})
+      or 1 + 0 * max by ($target, instance) (pg_up{role=~"replica|standby"})
+    states: {0: {en: primary, zh: 主库}, 1: {en: replica, zh: 从库}}
+    words: host server node

@@ -1,5 +1,6 @@
 readings:
   success:
-    title: {en: probe passes (1 is yes), zh: 探测成功（1 表示是）}
-    expr: min by ($target) (probe_success)
-    words: blackbox synthetic failing succeed
+    title: {en: probes, zh: 探测}
+    expr: min by ($target, instance) (probe_success)
+    states: {0: {en: failing, zh: 失败}, 1: {en: passing, zh: 成功}}
+    words: blackbox synthetic succeed uptime health checks red green

@@ -36,3 +36,8 @@ readings:
     expr: sum by ($target) (rate(rabbitmq_global_messages_received_total[$range]))
     unit: per_s
     words: received
+  alarms:
+    title: {en: 'alarms raised (memory, disk, descriptors)', zh: 已触发的告警（内存、磁盘、描述符）}
+    expr: >-
+      sum by ($target) (rabbitmq_alarms_free_disk_space_watermark + rabbitmq_alarms_memory_used_watermark + rabbitmq_alarms_file_descriptor_limit)
+    needs: alarm

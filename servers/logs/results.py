@@ -8,12 +8,12 @@ from pydantic import Field
 
 from rootcall.policy.shorten import shorten_text
 from rootcall.schema.base import Model
-from rootcall.schema.logs import LineCount, LineCounts
+from rootcall.schema.logs import LineCount, LineCounts, LogTemplate
 from rootcall.schema.window import Moment, moment_at
 from rootcall.servers.kit.loglines import Level
 from rootcall.servers.kit.toolset import Redact
 from rootcall.servers.logs.line import UNKNOWN_SERVICE, Line
-from rootcall.servers.logs.routes import routes_of
+from rootcall.servers.logs.routes import durations_of, routes_of, upstream_of
 from rootcall.servers.logs.sampling import Sample
 from rootcall.servers.logs.templates import group_lines
 
@@ -24,6 +24,7 @@ MAX_SAMPLES = 10
 _SAMPLE_CHARS = 4000
 _LABEL_CHARS = 200
 _MAX_LABELS = 30
+_MAX_INSTANCES = 5
 _MAX_TEMPLATES = 200
 _URGENCY: dict[Level | None, int] = {"fatal": 0, "error": 1}
 
@@ -42,18 +43,6 @@ class LogLine(Model):
 class Lines(Model):
     lines: list[LogLine] = Field(default_factory=list)  # fatal, then errors, then the rest; newest first in each
     shared_labels: dict[str, str] = Field(default_factory=dict)  # those that every line has
-
-
-class LogTemplate(Model):
-    template: str
-    service: str
-    namespace: str | None = None
-    level: Level | None = None
-    count: int
-    estimated: bool = False  # counted in a sample and scaled up
-    first: Moment
-    last: Moment
-    samples: list[str]
 
 
 class Templates(Model):
@@ -124,6 +113,7 @@ def rank_templates(sample_by_source: Iterable[Sample], samples: int, redact: Red
             level=template.level,
             count=counts[template],
             estimated=counts[template] != len(template.lines),
+            instances=sorted({line.instance for line in template.lines if line.instance})[:_MAX_INSTANCES],
             first=moment_at(template.lines[0].time),
             last=moment_at(template.lines[-1].time),
             samples=_spread(template.lines, samples, redact),
@@ -141,7 +131,7 @@ def count_lines(sample_by_source: Iterable[Sample], text: str | None, by_route: 
     matching = sorted((line for line in weights if path.search(line.message)), key=lambda line: line.time)
     routes = routes_of(matching) if by_route else {}
     for line in matching:
-        upstream = line.upstream if by_route else None
+        upstream = upstream_of(line) if by_route else None
         groups[line.service, line.instance, line.level, line.status, routes.get(line), upstream].append(line)
     counts = [
         LineCount(
@@ -151,6 +141,7 @@ def count_lines(sample_by_source: Iterable[Sample], text: str | None, by_route: 
             status=status,
             route=route,
             upstream=upstream,
+            seconds=durations_of(lines) if by_route else [],
             count=round(sum(weights[line] for line in lines)),
             estimated=any(weights[line] != 1 for line in lines),
             first=moment_at(lines[0].time),

@@ -1,4 +1,4 @@
-"""The route that an access line records."""
+"""The route, the back end and the duration that access lines record."""
 
 import re
 from collections import Counter
@@ -8,6 +8,8 @@ from rootcall.servers.logs.line import Line
 
 # Paths that hold names, not numbers, would each be a route of their own.
 _MOST_ROUTES = 40
+# Every fifth percentile.
+_DURATIONS = 21
 _REQUEST = re.compile(r"\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) (/[^\s\"?#]{0,200})")
 _METHOD_FIELD, _PATH_FIELD = re.compile(r"(?i)method$"), re.compile(r"(?i)(?:path|uri|url|route|target)$")
 # A whole segment with a digit in it, unless that is the API's version.
@@ -27,3 +29,16 @@ def _route(line: Line) -> str | None:
     paths = [value for name, value in fields if _PATH_FIELD.search(name) and value.startswith("/")]
     request = _REQUEST.search(line.message) or _REQUEST.search(" ".join([*methods[:1], *paths[:1]]))
     return f"{request[1]} {_ID.sub('/{id}', request[2])}" if request else None
+
+
+def upstream_of(line: Line) -> str | None:
+    """With the server, where the proxy writes backend/server."""
+    server = line.upstream and re.search(rf"(?<= ){re.escape(line.upstream)}/[\w.-]+", line.text)
+    return server[0] if server else line.upstream
+
+
+def durations_of(lines: Sequence[Line]) -> list[float]:
+    taken = sorted(round(line.duration, 4) for line in lines if line.duration is not None and line.status)
+    if len(taken) <= _DURATIONS:
+        return taken
+    return [taken[round(step * (len(taken) - 1) / (_DURATIONS - 1))] for step in range(_DURATIONS)]

@@ -62,6 +62,7 @@ class _Candidate:
         """The question's keywords that its titles, its other words and these label values have."""
         reading = self.reading
         titles = reading.title["en"] if self.tier == 2 else " ".join(reading.title.values())
+        titles += " ".join(f" {name}" for state in reading.states.values() for name in state.values())
         inside = {word for word in asked if len(word) >= _LEAST_INSIDE and word in labels.lower()}
         return asked & (keywords(f"{titles} {reading.words}") | label_words(labels)) | inside
 
@@ -91,10 +92,12 @@ class FigureSearch:
         question, labels = Question.of(text), await self.view.backend.label_names(Selector(), self.window)
         asked, matchers = question.asked, await self._metrics(labels)
 
-        def rank(candidate: _Candidate) -> tuple[float, int, bool, int]:
+        def rank(candidate: _Candidate) -> tuple[float, int, bool, bool, int]:
             title = keywords(candidate.reading.title["en"])
-            is_other_form = question.counts != ("$window" in candidate.reading.expr)
-            return -candidate.match(question), candidate.tier, is_other_form, len(title - asked)
+            is_total = "$window" in candidate.reading.expr
+            is_other_form = not is_total if question.counts else is_total and "rate" in question.words
+            is_derived = candidate.reading.unit == "ratio" or bool(candidate.reading.label)
+            return -candidate.match(question), candidate.tier, is_other_form, is_derived, len(title - asked)
 
         candidates = sorted(self._candidates(matchers, await self.view.backend.help_texts(), question), key=rank)
         known = [one for one in candidates if one.tier < 2 and one.match(question) >= _LEAST_KNOWN_MATCH]
@@ -137,16 +140,17 @@ class FigureSearch:
         packs = self.view.conventions.packs
         for technology, pack in packs:
             for reading in pack.readings.values():
-                if read := metrics_of(reading, names):
+                is_meant = not reading.needs or keywords(reading.needs) & question.asked
+                if is_meant and (read := metrics_of(reading, names)):
                     yield _Candidate(_added_up(reading) if question.counts else reading, read[0], 0)
             for key, check in pack.checks.items():
                 if check.unit == "ratio" and (read := metrics_of(check, names)):
                     name = key.replace("_", " ")
                     title = {language: say("figure.share", language, name=name) for language in ("en", "zh")}
-                    words = packs.cause(check.cause, technology)[1].title["en"]
+                    words = f"{packs.cause(check.cause, technology)[1].title['en']} free"  # as in "running out"
                     yield _Candidate(Reading(title=title, expr=check.expr, unit="ratio", words=words), read[0], 1)
         for name in names:
-            if not name.endswith(("_bucket", "_created")) and "exporter" not in name:
+            if not name.endswith(("_bucket", "_created")) and not re.search("exporter|^promhttp_", name):
                 help_text = helps.get(name) or helps.get(name.removesuffix("_total"), "")
                 yield _Candidate(_bare(name, help_text, question), name, 2)
 
@@ -184,6 +188,7 @@ class FigureSearch:
         every = [series for series in answer.series if not reading.label or reading.label in series.labels]
         current = [series for series in every if not (reading.label and stopped(series))] or every
         hidden = target | {NAME, reading.label} | ({"instance"} if len(current) == 1 else set())
+        hidden -= {"instance"} if reading.states else set()  # which one is in the state is part of the answer
 
         def apart(series: Series) -> str:
             return ", ".join(value for label, value in sorted(series.labels.items()) if label not in hidden)
@@ -198,19 +203,25 @@ class FigureSearch:
             values = np.array([series.values for series, _ in rows])
             total = np.where(np.isfinite(values).any(axis=0), np.nansum(values, axis=0), np.nan)
             rows.insert(0, (replace(rows[0][0], labels=each, values=total), rows[0][1]))
-        found = []
-        for series, entity in rows[:_MOST_SERIES]:
+        found, is_list = [], bool(reading.states) and len(rows) > 1
+        for series, entity in rows[: 1 if is_list else _MOST_SERIES]:
             title = reading.title[self.language] + (f" ({apart(series)})" if apart(series) else "")
             value, is_told = self._value(series, reading, answer.grid, statistic, reach)
-            if since := stopped(series):
+            if is_list:
+                states = [
+                    ((apart(one) or owner.name) + self._since(one, answer.grid), None if stopped(one) else _last(one))
+                    for one, owner in rows
+                ]
+                title, value = reading.title[self.language], self._by_state(reading, states)
+            elif since := stopped(series):
                 time = f"{moment_at(since).astimezone(self.call.zone):%H:%M:%S}"
                 value = say("figure.stale", self.language, time=time, value=value)
             for counter in counters.series if counters else ():
                 if counter.labels == series.labels and _last(counter) > _last(series) * _NOT_RESET:
                     value += f" ({say('figure.counter', self.language, value=quantity(_last(counter), reading.unit))})"
+            names = (entity.name, entity.name.rpartition(":")[2])
             literals = {
-                word: has_label(series, word) or has_literal(title, word) or word == entity.name
-                for word in question.literals
+                word: has_label(series, word) or has_literal(title, word) or word in names for word in question.literals
             }
             used = {
                 *candidate.has(frozenset(question.words), apart(series)),
@@ -220,7 +231,8 @@ class FigureSearch:
             used = set() if candidate.is_doubtful(question) else used
             figure = {
                 "entity": entity,
-                "summary": f"{entity.name}: {title}: {value}",
+                "summary": f"{entity.name}: " * (not is_list or len({owner for _, owner in rows}) == 1)
+                + f"{title}: {value}",
                 "value": _last(series),
                 "unit": reading.unit,
                 "match": candidate.match(question, apart(series), [*literals.values()]),
@@ -233,6 +245,26 @@ class FigureSearch:
             }
             found.append(Figure.model_validate(figure))
         return sorted(found, key=lambda figure: -figure.match)
+
+    def _since(self, series: Series, grid: Grid) -> str:
+        """When it took its last value, if that was in the window."""
+        known = np.isfinite(series.values)
+        if not len(others := np.flatnonzero(series.values[known] != _last(series))):
+            return ""
+        time = moment_at(float(grid.times[known][others[-1] + 1])).astimezone(self.call.zone)
+        return say("figure.state_since", self.language, time=f"{time:%H:%M:%S}")
+
+    def _by_state(self, reading: Reading, values: list[tuple[str, float | None]]) -> str:
+        """Each state, with the series that are in it."""
+        listed, stale = [], [name for name, last in values if last is None]
+        for value, state in reading.states.items():
+            names = [name for name, last in values if last == value]
+            shown = ", ".join(names[:_MOST_SERIES]) + "…" * (len(names) > _MOST_SERIES)
+            if names or not stale:
+                listed.append(f"{state[self.language]} ×{len(names)}" + f" ({shown})" * bool(names))
+        if stale:
+            listed.append(say("figure.unknown", self.language, names=", ".join(stale[:_MOST_SERIES])))
+        return "; ".join(listed)
 
     def _value(
         self, series: Series, reading: Reading, grid: Grid, statistic: str | None, reach: int
@@ -252,6 +284,8 @@ class FigureSearch:
         if reading.label:
             note = f" ({say('figure.since', language, time=clock(0))})" if known[:2].sum() == 0 else ""
             return series.labels[reading.label] + note, False
+        if state := reading.states.get(int(last)):
+            return state[language] + self._since(series, grid), False
         if unit == "time":
             moment = moment_at(last)
             key = "figure.future" if moment > self.window.end else "figure.past"

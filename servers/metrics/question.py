@@ -51,7 +51,7 @@ class Question:
         """A share, a size or a name is no answer to "how many pauses?", and a count is none to "when?"."""
         if _HOW_MANY_THINGS.search(self.text):
             return reading.unit not in ("ratio", "s", "bytes", "time") and not reading.label
-        return reading.unit in ("time", "s") or not self.text.lower().startswith("when ")
+        return reading.unit in ("time", "s") or bool(reading.states) or not self.text.lower().startswith("when ")
 
     @property
     def wants_sum(self) -> bool:
@@ -70,5 +70,5 @@ def label_words(labels: str) -> frozenset[str]:
 def has_label(series: Series, word: str) -> bool:
     """Whether this is its host, mount point or route, which keywords cannot tell from the next one."""
     instance = series.labels.get("instance", "")
-    values = (re.split("[.:]", instance)[0], instance.rpartition(":")[0], *series.labels.values())
+    values = (re.split("[.:]", instance)[0], *instance.rpartition(":"), *series.labels.values())
     return word.strip("/") in {re.sub(r"/[{:<]\w+[}>]?$", "", value.lower()).strip("/") for value in values} - {""}

@@ -14,6 +14,7 @@ from rootcall.service.chat.actions import missing_from, request_of
 from rootcall.service.chat.context import ChatContext, Emit
 from rootcall.service.chat.documents.answer import KnowledgeAnswer, answer
 from rootcall.service.chat.documents.writer import writer_for
+from rootcall.service.chat.lookups.answer import unused
 from rootcall.service.chat.lookups.lookup import Lookup, look_up
 from rootcall.service.chat.reading import LOOKUPS, Reading
 from rootcall.service.chat.understanding import understand
@@ -32,9 +33,10 @@ def question_back(reading: Reading) -> str | None:
         choices = ", ".join(f"({number}) {namesake}" for number, namesake in enumerate(reading.namesakes, start=1))
         return say("ask.which", reading.language, choices=choices)
     missing = missing_from(reading) if reading.intent == "action" else None
-    if reading.intent == "metric" and not (reading.measures or reading.promql):
+    if reading.intent == "metric" and not (reading.measures or reading.promql or unused(reading)):
         missing = "ask.measure"
-    if reading.intent == "logs" and not (reading.subject or reading.text or reading.level or reading.namespace):
+    is_narrowed = reading.subject or reading.text or reading.level or reading.namespace or unused(reading, "logs")
+    if reading.intent == "logs" and not is_narrowed:
         missing = "ask.service"
     return missing and say(f"chat.{missing}", reading.language)
 

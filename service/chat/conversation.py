@@ -19,10 +19,12 @@ from rootcall.service.chat.context import ChatContext, Emit
 from rootcall.service.chat.documents.answer import answer
 from rootcall.service.chat.documents.writer import writer_for
 from rootcall.service.chat.followups import follow_up, observed_in
+from rootcall.service.chat.lookups.answer import unused
 from rootcall.service.chat.memory import Memory, completed, recalled
 from rootcall.service.chat.reading import LOOKUPS, Reading
 from rootcall.service.chat.router import Held
 from rootcall.service.chat.understanding import intent_by_model, understand
+from rootcall.service.chat.vocabulary import words
 from rootcall.service.store.conversations import load_conversation, save_conversation
 from rootcall.service.store.database import Database
 from rootcall.service.store.reports import load_report, save_report
@@ -113,13 +115,8 @@ class Conversation:
                 return _Said(knowledge_text(documented), memory)
             asked = reading.but(window=reading.window or found.window)
             return _Said(found.text, memory.but(question=asked, subject=reading.subject), found.failed)
-        if reading.topic == "whether":
-            asked = reading.but(intent="about", topic=None)
-            found = await answer_at_once(asked, self.context, self.user, emit)
-            if not (found.failed or found.approximate):
-                return _Said(found.text, memory.but(question=asked.but(window=found.window), subject=reading.subject))
         if reading.intent == "investigate":
-            return await self._investigate(reading, memory, emit)
+            return await self._look_or_investigate(reading, memory, emit)
         if reading.intent == "follow_up":
             if reading.action:  # "should I restart it?" puts something else on the table than the report did
                 memory = memory.but(proposal=None)
@@ -137,6 +134,22 @@ class Conversation:
         reply = (reading.topic or "help") if reading.intent == "help" else "unclear"
         return _Said(say(f"chat.{reply}", reading.language), memory, missed=reply == "unclear")
 
+    async def _look_or_investigate(self, reading: Reading, memory: Memory, emit: Emit) -> _Said:
+        """A lookup may settle "is it rate limited?". Where no cause is found, it may still tell something."""
+        asked, found = reading.but(intent="about", topic=None, rest=words("cause").sub(" ", reading.rest)), None
+        if reading.topic == "whether":
+            found = await answer_at_once(asked, self.context, self.user, emit)
+            if not (found.failed or found.approximate):
+                return _Said(found.text, memory.but(question=asked.but(window=found.window), subject=reading.subject))
+        said = await self._investigate(reading, memory, emit)
+        is_explained = said.outcome and said.outcome.report.verdict == "cause_found"
+        if not (found or is_explained) and unused(asked, "health"):
+            found = await answer_at_once(asked, self.context, self.user, emit)
+        if not found or found.failed or (found.approximate and not reading.topic):
+            return said
+        texts = [said.text, found.text] if is_explained else [found.text, said.text]
+        return replace(said, text="\n\n".join(texts))
+
     async def _investigate(self, reading: Reading, memory: Memory, emit: Emit) -> _Said:
         defaults = self.context.defaults()
         request = replace(
@@ -153,7 +166,8 @@ class Conversation:
                 emit(event)
         assert isinstance(event, Finished)
         outcome = event.outcome
-        text = "\n".join(follow_up(reading.but(topic="summary"), outcome))
+        impact = follow_up(reading.but(topic="impact"), outcome) if words("ask_impact").search(reading.message) else []
+        text = "\n".join([*impact, *follow_up(reading.but(topic="summary"), outcome)])
         memory = _after(outcome, reading, memory, self.context.config)
         return _Said(text, memory, outcome.report.verdict == "inconclusive", outcome)
 

@@ -1,5 +1,6 @@
 """Questions about a report, answered from its stored evidence with no new query."""
 
+from rootcall.host.arbiter.rules import REAL
 from rootcall.host.claims import check_claim
 from rootcall.host.entity_resolver import EntityResolver
 from rootcall.host.evidence import results_of
@@ -34,7 +35,9 @@ def follow_up(reading: Reading, outcome: Outcome) -> list[str]:
     is_of_kind = topic == "owner" and _kinds_in(reading)
     if not (report.suspects or report.next_steps) and topic in ("next", "evidence"):
         return [report.summary]
-    if topic == "summary" or not (topic == "why_not" or reading.names_something or is_of_kind):
+    if topic == "summary":
+        return [*_of_report(topic, report, language), *_own_findings(reading, outcome)]
+    if not (topic == "why_not" or reading.names_something or is_of_kind):
         return _of_report(topic, report, language)
     seen = observed_in(outcome)
     suspected = {suspect.entity for suspect in report.suspects}
@@ -76,6 +79,18 @@ def _of_report(topic: Topic | None, report: Report, language: Language) -> list[
     }
     summary = [report.summary, *cited(report.chain, language), *steps, *report.notes]
     return answers.get(topic, summary) or [say("chat.follow.nothing", language)]
+
+
+def _own_findings(reading: Reading, outcome: Outcome) -> list[str]:
+    """What the services that were asked about show, beyond the report's chain."""
+    if not reading.services:
+        return []
+    seen, told = observed_in(outcome), {(claim.evidence, claim.pointer) for claim in outcome.report.chain}
+    meant = _meant(reading, seen.resolver)
+    own = (one for one in seen.findings if one.item.entity in meant and one.item.quote and one.item.strength >= REAL)
+    claims = [claim_of(one, reading.language) for one in own if (one.evidence, one.pointer) not in told]
+    lines = cited(_held(claims, outcome)[:2], reading.language)
+    return [say("chat.follow.also", reading.language), *lines] if lines else []
 
 
 def _kinds_in(reading: Reading) -> list[str]:

@@ -78,5 +78,6 @@ class Reading(Model):
         return bool(self.services or self.namesakes or self.stranger)
 
     def settled(self) -> "Reading":
-        """What no rule and no model could place, and yet names a component, is searched for."""
-        return self.but(intent="about") if self.intent == "unclear" and self.services else self
+        """What no rule and no model could place is searched for, if it names a component or has several words."""
+        is_searched = self.services or len(self.rest.split()) > 2
+        return self.but(intent="about") if self.intent == "unclear" and is_searched else self

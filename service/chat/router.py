@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 from datetime import datetime, tzinfo
+from difflib import get_close_matches
 from functools import cache
 from typing import Literal
 
@@ -14,11 +15,14 @@ from rootcall.schema.base import Model
 from rootcall.schema.finding import Language
 from rootcall.schema.names import without_replica
 from rootcall.service.chat import slots
-from rootcall.service.chat.reading import Intent, Reading, Topic
+from rootcall.service.chat.reading import LOOKUPS, Intent, Reading, Topic
 from rootcall.service.chat.vocabulary import load, words
 
 # What someone wants stands at the start; the rest of a long message is a pasted alert or stack trace.
 ROUTED_CHARS = 600
+_ORDERS = ("action", "handover", "follow_up")
+# One letter in six may be dropped, doubled or swapped.
+_MISTYPED = 0.85
 
 Held = Literal["report", "question"]
 
@@ -53,6 +57,8 @@ def read(
     """With `intent`, only the slots are read. Raises InputError for a time that cannot be read."""
     written = _normalized(message)
     unquoted = words("quoted").sub(lambda quote: _unless_a_name(quote, resolver), written)
+    unquoted = re.sub(r"(?<![\w/.-])[a-z]{5,}(?![\w/-])", lambda word: _corrected(word[0], resolver), unquoted)
+    unquoted = words("missing_apostrophe").sub("'", unquoted)
     namespace = namespace_in(unquoted)
     named = words("not_a_name").sub(lambda word: word[0] if word[0].lower() in resolver.names else " ", unquoted)
     mentions = entities_in(words("file_path").sub(" ", named), resolver, namespace)
@@ -66,7 +72,12 @@ def read(
     topic = None
     in_order = sorted(mentions.entities, key=[*order, *mentions.entities].index)
     if intent is None:
-        route = next((route for route in _routes() if route.fits(masked, held)), None)
+        route = _route(masked, held)
+        # What comes before a plain question only sets the scene: "just took over, is anything down?"
+        question = words("last_clause").sub("", words("preamble").sub("", words("afterthought").sub("", masked)))
+        if question != masked and not words("cause").search(masked) and not (route and route.intent in _ORDERS):
+            inner = _route(question, held)
+            route, masked = (inner, question) if inner and (inner.intent in LOOKUPS or inner.topic) else (route, masked)
         intent, topic = (route.intent, route.topic) if route else (_by_default(message), None)
     reading = Reading(
         message=message,
@@ -84,6 +95,19 @@ def read(
     if "question" in held and _only_narrows(reading, masked):
         return reading.but(intent="again")
     return reading
+
+
+def _route(masked: str, held: Collection[Held]) -> _Route | None:
+    return next((route for route in _routes() if route.fits(masked, held)), None)
+
+
+def _corrected(word: str, resolver: EntityResolver) -> str:
+    """A slip in a common word. Another ending makes another word, and so may another first letter."""
+    common = words("often_mistyped").pattern.split("|")
+    swapped = (one for one in common if sorted(one) == sorted(word))
+    meant = next((one for one in (*swapped, *get_close_matches(word, common, 1, _MISTYPED)) if one[0] == word[0]), word)
+    is_another_word = word[:-2] in meant[:-1] and word[:5] == meant[:5]
+    return word if word in resolver.names or is_another_word else meant
 
 
 def needs_report(message: str) -> bool:

@@ -32,7 +32,7 @@
 - {intent: about, topic: components, when: ask_components}
 - {intent: about, topic: changes, when: ask_history, unless: cause}
 - {intent: about, topic: onset, when: ask_since, unless: cause}
-- {intent: about, when: ask_route, unless: cause}
+- {intent: about, when: ask_route, unless: cause_or_measure}
 - {intent: health, when: ask_spread, unless: cause}
 - {intent: pods, when: pod_trouble}
 - {intent: investigate, when: cause}
@@ -42,10 +42,12 @@
 - {intent: health, when: health, unless: measure}
 - {intent: metric, when: measure, unless: worsening}
 - {intent: pods, when: pods}
-- {intent: investigate, topic: whether, when: ask_whether}
+- {intent: logs, when: quote_sought, unless: ask_statement}
+- {intent: investigate, topic: whether, when: trouble, unless: ask_statement}
 - {intent: investigate, when: trouble}
 - {intent: logs, when: quote_sought}
 - {intent: again, when: again, needs: question}
 - {intent: health, when: glance}
 - {intent: about, when: general_question}
 - {intent: about, when: kind}
+- {intent: about, when: ask_whether}

@@ -1,15 +1,19 @@
 """One scan of every source, from which questions about components are answered."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 from rootcall.host.entity_resolver import EntityResolver
 from rootcall.host.evidence import Result
 from rootcall.host.observations import Observations
+from rootcall.messages.keywords import INSTANCE
 from rootcall.packs.library import Library
 from rootcall.report.inventory import inventory
 from rootcall.schema.entity import Entity
 from rootcall.schema.finding import Checked, Finding
+from rootcall.schema.names import Address
 from rootcall.schema.topology import Component, Known, Resource
 from rootcall.service.chat.vocabulary import words
 
@@ -35,8 +39,17 @@ class Survey:
         taken = {name for name, meant in resolver.names.items() if meant}
         for technology, pack in self.packs:
             running = [entity for entity, known in self.known.items() if known.technology == technology]
+            # An address to which calls failed is likely the same server.
+            running = [entity for entity in running if resolver.profiles[entity].answered] or running
             if len(running) == 1:
                 aliases |= {name: running[0].name for name in (technology, *pack.names) if name.casefold() not in taken}
+        # "app-1" is the service that runs there, and "beanstalk" is beanstalkd.
+        running_on = [(host, entity) for entity, known in self.known.items() for host in known.hosts]
+        hosts = Counter(host for host, _ in running_on)
+        own = ((host, entity) for host, entity in running_on if hosts[host] == 1)
+        others = {host: entity.name for host, entity in own if INSTANCE.fullmatch(host) or Address(host).is_ip}
+        others |= {entity.name[:-1]: entity.name for entity in self.known if re.fullmatch(r"\w{5,}[^e]d", entity.name)}
+        aliases |= {name: meant for name, meant in others.items() if name.casefold() not in taken}
         aliases |= {name: meant[0].name for name, meant in resolver.names.items() if meant}
         resources = [cited.item for result in self.results for cited in result.items("resources", Resource)]
         return EntityResolver(resolver.entities, resources, aliases)
@@ -46,8 +59,11 @@ class Survey:
         if named := words("technology").search(text):
             start = named[0].lower()[:_NAME_START]
             return [entity for entity, known in self.known.items() if start in f"{known.technology} {entity.name}"]
-        kinds = [kind for kind in _KINDS_SAID if words(kind).search(text)]
-        return [entity for entity in self.known if entity.kind in kinds[:1]]
+        kinds = [kind for kind in _KINDS_SAID if words("one_machine" if kind == "node" else kind).search(text)]
+        of_kind = [entity for entity in self.known if entity.kind in kinds[:1]]
+        # A pooler in front of a database is not "the load balancer".
+        profiles = self.seen.resolver.profiles
+        return [entity for entity in of_kind if not (entity in profiles and profiles[entity].speaks)] or of_kind
 
     def names_in(self, server: str, entity: Entity) -> list[str]:
         """What one server calls the component. None, if that server has nothing of it."""

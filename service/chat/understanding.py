@@ -47,7 +47,9 @@ async def understand(
     if language_of(message) == "zh" or re.search(r"[A-Za-z] +[A-Za-z]", message):
         language = language_of(message)
     if "report" not in held and needs_report(message):
-        return Reading(message=message, intent="follow_up", language=language)
+        # "What should I do?" is worth a diagnosis. "How sure are you?" is not.
+        is_open = words("ask_next").search(message) or words("ask_impact").search(message)
+        return Reading(message=message, intent="investigate" if is_open else "follow_up", language=language)
     entities, resources = await context.roster(user)
     resolver = EntityResolver([*entities, *known], resources, config.investigation.aliases)
     heard = partial(read, message, language, now=context.defaults().now, zone=config.zone, held=held, intent=intent)

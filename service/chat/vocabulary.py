@@ -30,3 +30,14 @@ def _spelt_out(key: str) -> str:
 def words(key: str) -> re.Pattern[str]:
     """An entry of words.yaml. In ASCII mode a word also ends where Chinese begins."""
     return re.compile(_spelt_out(key), re.ASCII | re.IGNORECASE)
+
+
+@cache
+def _implied() -> dict[str, re.Pattern[str]]:
+    stored = load("implied.yaml", dict[str, str])
+    return {meaning: re.compile(pattern, re.ASCII | re.IGNORECASE) for meaning, pattern in stored.items()}
+
+
+def implied_by(line: str) -> list[str]:
+    """What a log line tells without using the words for it."""
+    return [meaning for meaning, pattern in _implied().items() if pattern.search(line)]

@@ -80,7 +80,7 @@ cache: ['\b(?:cache|redis|memcached)\b|缓存']
 queue: ['\b(?:queue|kafka|rabbitmq|mq|broker)s?\b|队列']
 external: ['\b(?:third.party|provider|vendor)\b|第三方|外部']
 technology: ['\b(?:mysql|mariadb|postgres\w*|mongo\w*|redis|memcached|kafka|rabbitmq|elasticsearch|nats|nginx|haproxy)\b']
-one_of_a_kind: [<technology>, '\bthe (?:database|db|cache|queue|broker|proxy|load.?balancer)\b|数据库|缓存']
+one_of_a_kind: ['<technology>|\b(?:the|our) (?:primary |main )?(?:database|db|cache|queue|broker|proxy|load.?balancer|lb)\b|数据库|缓存|负载均衡']
 generic_kind: ['(?<![/-])(?:\b(?:database|db|cache|queue|mq|broker)s?\b|数据库|缓存|队列|<node>|<load_balancer>)(?!-)']
 load_balancer: ['\b(?:proxy|load.?balancer|lb|gateway)\b|负载均衡|网关']
 node: ['\b(?:node|host|machine|server|vm|box)s?\b|节点|主机|机器|服务器']
@@ -100,16 +100,19 @@ general_question: ['^(?:what|which|who|where|when|how|is|are|was|were|can|does|d
 # Questions about a component. Whatever they leave is searched for by its keywords.
 ask_identity:
   - '^(?:(?:what|who)(?:''s| is)|tell me about|describe) (?:the )?§<end>|\bwhere (?:is|does) (?:the )?§(?: run\w*| listen\w*| live)?<end>'
-  - \b(?:what|which) (?:port|address|ip|host|machine|technology|(?:kind|sort|type) of)\b(?!.{0,30}\b(?:most|highest|least|errors?)\b)|端口|地址|§ ?是什么<end>
+  - '\b(?:what|which) (?:port|address|ip|host|machine|technology|(?:kind|sort|type) of)\b(?!.{0,40}\b(?:most|highest|least|errors?|reach|connect\w*|trying|dial\w*|call\w*|resolve\w*|fail\w*|primary|replica|standby|master)\b)|端口(?!.*连)|地址|§ ?是什么<end>'
+  - '^whose (?:ip|address) is\b'
 ask_callers:
-  - '\b(?:what|who|which)(?: (?:other )?(?:services?|components?|apps?))?(?: (?:is|are))? (?:depends?|rel(?:y|ies)|call(?:s|ing)?|talk(?:s|ing)?|connect(?:s|ing)?|uses?|sends?|sits? in front|in front)\b(?! the most)(?!.{0,20}<measure>)'
+  - '\b(?:what|who|which)(?: (?:other )?(?:services?|components?|apps?))?(?: (?:is|are))? (?:depends?|rel(?:y|ies)|call(?:s|ing)?|talk(?:s|ing)?|connect(?:s|ing)?|uses?|sends?|sits? in front|in front)\b(?! the most| is | fail)(?!.{0,20}<measure>)'
   - \bcallers\b|^does any\w+ (?:use|call|depend on) (?:the )?§|\bdependents\b|(?:谁|哪些服务)在?(?:调用|依赖|使用)
 ask_what_if:
   - ^(?:what|who|which)\b.{0,30}\b(?:breaks?|fails?|affected|impacted|suffers?)\b.{0,12}\bif\b
   - (?:挂了|宕机|停了).{0,4}会影响
 ask_calls:
-  - \bdepend(?:s|enc\w+)?\b|\brel(?:y|ies) on\b|\b(?:does|do|is) (?:the )?§ (?:call|talk|connect(?!ion)|prox|forward|rout|send)\w*\b|\bbehind (?:the )?§|\b(?:upstreams|downstream|topology)\b
-  - \b(?:what|which) (?:<database>|<cache>|<queue>|backends?|services?) (?:does|do|is)\b.{0,20}§|依赖|调用了?(?:哪些|谁|什么)|上下游
+  - '\bdepend(?:s|enc\w+)?\b|\brel(?:y|ies) on\b|\b(?:does|do|is) (?:the )?§ (?:call|talk|connect(?!ion)|prox|forward|rout|send)\w*\b|\bbehind (?:the )?§|\b(?:upstreams|downstream|topology)\b'
+  - '\b(?:what|which) (?:<database>|<cache>|<queue>|backends?|services?) (?:does|do|is)\b.{0,20}§|依赖|调用了?(?:哪些|谁|什么)|上下游'
+  - '\b(?:external|third.party)\b.{0,30}\b(?:call|use|talk)|\bcall\w* (?:out )?(?:through|via) §'
+  - '\b(?:outside|outbound|external) (?:hosts?|apis?|services?)\b'
 ask_components: ['\b(?:what|which|list|show|how many)(?: me| all| the)* (?:services|components|databases|things|apps)(?: (?:are|do|does|is|make|exist)\b(?: (?:there|we|you|up|running|monitored|in|this|the|have|know|see|about|stack|system|here|run|of))*)?<end>|有哪些(?:服务|组件)<end>']
 ask_history:
   - \bversion\b.{0,30}\b(?:before|previously)<end>|\b(?:previous|prior|old) version\b|(?:之前|上一个|原来).{0,6}版本
@@ -117,18 +120,27 @@ ask_history:
   - \b(?:when|what|was|were|has|did|any\w*)\b(?!.{0,40}<pods>).{0,40}\b(?:restart|reboot)(?:s|ed)?\b
 shipped: ['\b(?:ship(?:ped)?|roll(?:ed)? out|(?:go|gone|went) live)\b']
 about_deploys: ['version|版本|deploy|releas|rollout|upgrad|<shipped>|发布|上线|发版']
-about_restarts: ['restart|reboot|重启']
+about_restarts: ['restart|reboot|crash.?loop|重启']
 about_settings: ['config|setting|reload|配置']
 ask_since:
-  - \bwhen did\b.{1,40}\b(?:down|stop|die|crash|break|exit|hang|freeze|(?:start|begin) (?:to \w+|\w+ing))\b|\bsince when\b|\bhow long has\b.{1,40}\bbeen (?:down|broken|slow|(?!running)\w+ing)\b
-  - \bwhen did (?:the )?(?:\w+ )?(?:errors|failures|problems?|trouble|outage|timeouts|5\w\ws) (?:start|begin)|(?:什么时候|何时|几点)(?:开始|挂|停|宕)
+  - '\bwhen did\b.{1,40}\b(?:down|stop|die|crash|break|exit|hang|freeze|(?:start|begin) (?:to \w+|\w+ing))\b|\bsince when\b|\bhow long has\b.{1,40}\bbeen (?:down|broken|slow|(?!running)\w+ing)\b'
+  - '\bwhen did (?:the )?(?:\w+ )?(?:errors|failures|problems?|trouble|outage|timeouts|5\w\ws) (?:start|begin)|(?:什么时候|何时|几点)(?:开始|挂|停|宕)'
+  - '\bhow long have\b.{1,40}\bbeen (?:down|broken|slow|\w+ing)\b|\bwhat time did\b.{1,40}\b(?:down|away|stop|die|crash|break|start \w+ing)\b|\bhow long (?:has|was) (?:this|it|the \w+) (?:been going|last)|持续了?多|挂了多久'
+  - '\bwhen did\b.{1,40}\b(?:start|begin)<end>(?<!§ start)(?<!worker start)|\bwhen (?:did|was) the first (?:error|failure)'
 not_calls: [<cause>, 'healthy\b']
 # A figure or a line may settle it. If none does, it is investigated.
-ask_whether: ['^(?:any|(?:is|are) (?:there|any)|are we (?:getting|seeing))\b|满了[吗没]|有没有|^(?!\w+ (?:the )?(?:§|<kind>) \w+<end>)(?:is|are|was|were|has|have|did|does|which|when|what(?:''s| is| was) the|what time)\b.*<trouble>']
-ask_requests: [<status>, '\b(?:how many|number of|total)\b.{0,20}\b(?:requests|responses|hits)\b|\bstatus codes\b|\brequests\b.{0,12}<succeeding>|多少个?请求|请求总数']
-status: ['(?<![\w.:/-])([1-5]xx|20[0-4]|30[1-4]|4[0-2]\d|499|50[0-4])(?:s|ing)?(?![\w.:%])(?! ?(?:ms|[kmg]i?b|conn|lines))']
-succeeding: ['\bsucce\w+|成功']
-failing: ['\b(?:fail\w*|error\w*)\b|失败|错误']
+ask_whether:
+  - '^(?!(?:is|are|was) (?:the )?(?:§|<kind>) \w+<end>)(?:any\w*|is|are|was|were|has|have|did|does|do|can|which|when|what|whats|who|where|how|total|count|number|top|first|last|split|breakdown)\b|^(?!\w+ (?:is|are|keeps?)\b).{0,50}\?$|\bwhat time\b|[吗么][?？]?$|有没有|是否|多少|哪|几[点个次]'
+  - '\bcount\b|\blag (?:on|of|for)\b'
+  - '^(?:show|give|list|longest|slowest)\b'
+ask_requests:
+  - '<status>|<ask_route>|<ask_working>|(?<![\w/])/(?!var|etc|srv|mnt|data|home|opt|usr|tmp)\w'
+  - '\b(?:how many|number of|total|count)\b.{0,20}\b(?:requests|responses|hits)\b|<ask_statuses>|\brequests?\b.{0,20}(?:<succeeding>|<failing>)|(?:<succeeding>|<failing>) requests?\b'
+  - '\b(?:traffic|requests|load)\b.{0,20}\b(?:split|spread|balanced|evenly|going to)\b|\bgetting (?:any )?(?:traffic|requests)|多少个?请求|请求总数|状态码|请求.{0,4}(?:失败|成功)'
+  - '\bare we (?:throwing|returning|serving) (?:any )?errors'
+status: ['(?<![\w.:/-])((?:non-)?(?:[1-5]xx|20[0-4]|30[1-4]|4[0-2]\d|499|50[0-4]))(?:s|ing)?(?![\w.:%])(?! ?(?:ms|[kmg]i?b|conn|lines))']
+succeeding: ['\bsucce\w+|\b(?:go|going|went|gone) through\b|成功']
+failing: ['\b(?:fail\w*|error\w*|broken|can''?t|cannot)\b|失败|错误|报错|出错']
 ask_call_between: ['^(?:does|do|is|can) (?:the )?§.*§']
 ask_until: ['\b(?:before|until|up to) (?=\d)|(?<=[\d点分])[之以]前']
 ask_at: ['\bat \d|在 ?\d|\d ?的?时']
@@ -136,26 +148,78 @@ ask_first: ['\b(?:first|earliest)\b|第一|最早|首次']
 ask_last: ['\b(?:last|latest|most recent|newest|still)\b|最后|最新']
 ask_least: ['\b(?:which|what|who)\b(?! was| is the).*\b(?:least|lowest|fewest|less|fastest|faster)\b|哪.*最[少低]']
 # No figure names a process or a user, or tells when something was last done. A log line may.
-ask_line: ['^(?:who|(?:which|what) (?:process|session|pid|user|client)|when did\b.*\b(?:first|last))\b|谁']
-ask_spread: ['\b(?:both|all|every|(?:just|only) one)\b.{0,20}\b(?:instance|replica|server|host)s?\b.{0,20}(?:\bor (?:just|only|all|both)\b|affected|failing)|\bwhich (?:§ |\w+ )?instances? (?:is|are) (?:affected|failing|broken)|(?:所有|全部|哪个|哪些)实例.{0,6}(?:还是|有问题|报错|受影响)']
-ask_route: ['\b(?:which|what) (?:endpoints?|routes?|urls?|paths?)\b|哪个接口|哪些接口']
+ask_line:
+  - '^(?:who|(?:which|what) (?:\w+ )?(?:process|session|pid|user|client|dir\w*|file|ip|port|exit|signal|table|column|module|query|call))\b|<ask_when>(?!.*(?:expir|run out|过期|到期))|<ask_first>|<ask_last>(?<!still)|\b(?:logs?|logged|say|says)\b|谁'
+  - '^show\b|哪[张个]表|\bslow.?log\b'
+  - '^what (?:task|job|command|exception|message)\b'
+ask_spread:
+  - '\b(?:both|all|every|(?:just|only) one)\b.{0,20}\b(?:instance|replica|server|host|node|app|pod)s?\b.{0,20}(?:\bor (?:just|only|all|both)\b|affected|failing|erroring|throwing)|\b(?:just|only) one\b.*\bor (?:both|all)\b|\bwhich (?:§ |\w+ )?(?:instance|node|replica|server|one)s? (?:is |are |should|has|have|affected|failing|broken)(?!.*(?:primary|replica|standby|master|most|least))|§.{0,30}\bor (?:only|just) §|\b(?:only|just) §.{0,30}\bor §|(?:所有|全部|哪个|哪些|两个)实例.{0,6}(?:还是|有问题|报错|受影响|都)'
+  - '\b(?:just|only) §.{0,20}\bor (?:both|all)\b'
+ask_route: ['\b(?:endpoints?|routes?|urls?|paths?|pages?)\b(?<!page)|\b(?:which|what|the \w+) page\b|接口|页面']
 # What a question about health says besides the thing whose health it asks for.
 health_words: ['\b(?:health\w*|status|ok|okay|up|down|alive|fine|good|green|normal|working|stable|alright|everything|checks?)\b']
 file_path: ['(?<![\w/])/(?:var|etc|srv|mnt|data|home|opt|usr|tmp)\b[\w./-]*']
 ask_up:
-  - 活着|挂了[吗没]|没挂|哪些?个?服务挂了|宕机了?[吗没]|还?在(?:运行|线|跑)[吗么]
-  - '^(?:so |and )?(?:is|are|was|were) (?:the |our |all |any )?(?:\S+ ){1,3}?(?:still )?(?:up|down|alive|running|reachable|responding|answering|resolving|dead)(?: (?:and running|right now|now|still|too|as well|again|or down))?<end>'
-  - ^(?:what|which|(?:is )?anything)(?:'s| \w+)? ?(?:is |are )?(?:down|not (?:up|running|responding)) ?(?:right now|now)?<end>
+  - '活着|挂了[吗没]|没挂|哪些?个?服务挂了|宕机了?[吗没]|还?在(?:运行|线|跑)[吗么]'
+  - '^(?:so |and )?(?:is|are|was|were) (?:the |our |all |any )?(?:\S+ ){1,5}?(?<!ing )(?<!gone )(?<!backed )(?:up|down|alive|running|reachable|responding|answering|resolving|dead)(?: (?:and running|right now|now|still|too|as well|again|or down))?<end>'
+  - '^(?:what|which|(?:is )?anything)(?:''s| \w+)? ?(?:is |are )?(?:down|not (?:up|running|responding)) ?(?:right now|now)?<end>'
+  - '^(?:has|have|did|is|are)\b.{1,30}\b(?:come back|back up|recover\w*|crash.?loop\w*)|\b(?:reachable|alive)\?|^everything up|恢复了[吗没]|^(?:is|are) .{1,30}\b(?:still )?up (?:at the moment|behind|yet)'
+  - '连得[上通]|能连[上通]'
+  - '^(?:did|has|have|was|were)\b.{1,30}\b(?:go|gone|been|ever) down\b|\b(?:both|all) up\?'
 ask_errors:
-  - ^how many (?:\w*errors?|\w*exceptions?|warnings)\b|^(?:was|were) there an?y? errors? (?:at|between)|(?:最后|最新|第一|多少|哪些|几)一?[条个]?(?:错误|报错|警告)(?![率码])|\blines (?:from|of) §|^(?:(?:are|were) there )?any (?!more|other|new|recent)[a-z]+ (?:errors|exceptions)<end>
+  - '^how many (?:\w*errors?|\w*exceptions?|warnings)\b|^(?:was|were) there an?y? errors? (?:at|between)|(?:最后|最新|第一|多少|哪些|几)一?[条个]?(?:错误|报错|警告)(?![率码])|\blines (?:from|of) §|^(?:(?:are|were) there )?any (?!more|other|new|recent)[a-z]+ (?:errors|exceptions)<end>'
   - '\b(?:what|which|latest|last|first|common|how many|any|show)\b.{0,30}\b(?:errors?|exceptions?|warnings?)\b(?! rate| code| budget).{0,30}(?:§|\b(?:log\w*|thrown|in|from|of|did|does)\b)|§.{0,12}\b(?:throwing|reporting|complaining about)<end>'
+  - '^what(?:''?s| is) (?:the )?§ (?:complaining|saying)'
+  - '报.{0,3}(?:什么|啥)错|哪些?个?服务.{0,3}报错|^wh\w+ (?:services?|components?) (?:is |are |has |have )?(?:\w+ing )?(?:the most )?(?:errors|erroring)'
 ask_lag: ['\b(?:keeping|catching|caught) up\b|\bin sync\b']
 ask_figure: ['<ask_lag>|\bhow (?:many|much|long|big|large|full|deep|far|close|old|often|high|busy)\b|\bwhich version\b|\bwhat version\b|多少|多大|多长|几个|什么时候过期']
+ask_working: ['^(?:so |and )?can (?:the |our )?(?:people|anyone|we|\w+s) (?:still |even )?\w|\b(?:going|getting|go|get) through\b|\b(?:users?|customers?|people)\b.{0,30}\b(?:affected|impact\w*|see\w*|get\w*|notic\w*)|\b(?:customer|user).?(?:facing|impact)|\b(?:web)?site\b|网站|用户.{0,8}(?:影响|还?能)|还能.{1,6}吗']
+ask_outcome: ['<failing>|<succeeding>|<ask_last>|<ask_count>|\b(?:work\w*|load(?:s|ing)|affected|impacted|broken|fine|ok|okay|still)\b|正常|报错|影响']
+ask_count: ['\b(?:how many|number of|total|count|breakdown|split|spread|balanced|evenly|traffic)\b|多少|几[个次条]']
+ask_share: ['%|\b(?:percent\w*|share|fraction|proportion|ratio|rate)\b(?! limit)|率|比例|占比']
+ask_when: ['\bwhen\b|\b(?:what|which) time\b|什么时[候间]|几点|何时|啥时候']
+ask_how_long: ['\bhow long\b|多久|多长时间']
+ask_common: ['\b(?:top|main|most (?:common|frequent)|commonest|noisiest)\b|常见|最多']
+ask_yes_or_no: ['^(?:so |and )?(?:any\w*|is|are|was|were|has|have|did|does|do)\b|吗|有没有|是否|^(?!wh|how).*\?<end>']
+mishap: ['\b(?:bounc|defer|den(?:y|ie)|reject|refus|crash|panic|retr(?:y|ie)|dropp|deadlock|oom|kill|throttl|evict|block|abort|timeout|declin|expir|corrupt|segfault|failover|promot)\w*']
+qualifier:
+  - 'not|no|non|never|\w+n''t|without|except|since|before|after|during|until|不是|没有|除了|非|未'
+  - 'spike|surge'
+minor: ['\b(?:people|users?|customers?|folks|guys|things?|stuff|count|time|number|able|currently)\b(?!_)']
+part_of_it: ['\b(?:containers?|apps?|applications?|instances?|process(?:es)?|replicas)\b']
+preamble: ['^(?:(?:hey|hi|hello|morning|yo|ok|okay|so|hmm+|um+|uh+|sorry|quick (?:one|q|question)|btw|wait)\b[ ,.!:-]*)+(?=\w.{6})']
+last_clause: ['^.*[,.;:—-] (?=(?:what|which|who|when|where|how|is|are|was|were|has|have|did|does|do|can|any)\w*\b.{4})|^.*[，。](?=.{4})']
+often_mistyped:
+  - 'connected|connections|connection|database|latency|response|requests|replica|replication|version|memory|errors|exception|restart|restarted|queries|consumers|messages|certificate|evicted|evictions|timeouts|deployed|endpoint|instances|running|healthy|failing|waiting|average|postgres|redis|nginx|haproxy|rabbitmq|memcached|mariadb|mongodb'
+  - 'available'
+cause_or_measure: ['<cause>|<measure>']
+ask_statement: ['^(?!.*?(?:<ask_whether>))']
+ask_recovered:
+  - '\b(?:recover\w*|back (?:up|to normal|online)|come back|fixed|resolved|over yet)\b|恢复|好了[吗没]'
+  - '\bstill (?:happening|going on|ongoing)\b|\b(?:cleared|died down|settled)\b'
+one_machine: ['\b(?:the|our|this|that|any|which|each|per) <node>|节点|主机|机器|服务器']
+ask_duration: ['<latency>|\b(?:slow\w*|fast\w*|longest)\b(?! ?(?:quer|log|consumer))|\bhow long\b.{0,40}\btak(?:e|es|ing)\b|慢(?!查询)|多久|多长时间']
+ask_one_request: ['\b(?:slowest|longest) (?:request|call|response)|最慢的请求']
+ask_busy: ['\b(?:doing|stuck|working|processing|consuming|idle)\b|在处理|在工作|卡']
+afterthought:
+  - '[,.;?] (?:i|we|need|just|because|cause|thanks|thx|pls|please|asking|for the)\b.*'
+  - '(?<=\?) [^?]*$'
+connecting: ['\b(?:conn\w*|clients?)\b|连接|客户端']
+ask_outbound: ['^(?:what|which|who|where)\b.*\b(?:to (?:reach|connect|call|resolve)|calling|dial\w*|external|third.party)\b']
+ask_every_instance: ['^(?!.*(?:§|\bone is\b)).*(?:<ask_spread>)']
+ask_hosts: ['<node>|\b(?:backend|upstream|instance)s?\b']
+missing_apostrophe: ['(?:(?<=\bwhat)|(?<=\b(?:how|who)))(?=s\b)|(?:(?<=\b(?:can|won|isn))|(?<=\baren))(?=t\b)']
+error_log: ['\berror.log\b|错误日志']
+only_pods: ['\bpods?\b']
+ask_each: ['\b(?:both|all)\b|都']
+ask_trace: ['\b(?:stack ?trace|traceback)s?\b|堆栈']
+ask_statuses: ['\b(?:status|http|response) (?:codes?|status\w*)\b|\bwhat (?:status|[45]xx)\b|状态码']
+ask_either: ['\bor (?:was|is|did|has|just)\b|还是']
 
 logs: ['(?<!''t )(?<!not )(?<!to )(?<!/)\blog\b(?! ?in to)|(?<!/)\blog\b(?! ?(?:in|on|out)\b)|(?<!/)\blogs\b|\blogg(?:ing|ed)\b(?! ?(?:in|out)\b)|^<polite>(?:tail|grep)\b|\bstack ?traces?\b|日志|堆栈']
-quote_sought: ['¶.{0,30}§|§.{0,30}¶|<level_warn> (?:from|in|of) §']
-level_error: ['\b(?:errors?|exceptions?|failures?)\b(?! rate)|错误(?!率)|报错|异常']
-level_warn: ['\bwarn(?:ing)?s?\b|警告']
+quote_sought: ['¶|<level_warn> (?:from|in|of) §']
+level_error: ['\b(?:errors?|exceptions?|failures?|complain\w*|stack ?traces?|tracebacks?)\b(?! rate)|错误(?!率)|报.{0,3}(?:什么|啥)错|报错|异常']
+level_warn: ['\b(?:warn(?:ing)?s?|complain\w*)\b|警告']
 search_text:
   - \b(?:containing|contains?|matching|mentioning|mentions? of|that says?|with the (?:text|word)) (.{2,80}?)(?=<after_text>)
   - \b(?:search|grep|scan|check|look (?:in|through))\b.{0,30}?\bfor (.{2,80}?)(?=<after_text>)
@@ -173,20 +237,23 @@ pod_trouble:
   - (?:反复|一直|不断|频繁|老是|总是?)在?重启|重启(?:了?几次|了?多少|次数|过|了)|起不来|驱逐|拉不[到下]|镜像拉取|调度不|<pods>.{0,12}(?:状态|正常|异常|挂|问题)
 
 cause:
-  - \bwhy\b|\broot.?cause|\brca\b|\binvestigat|\bdiagnos|\btroubleshoot|\bdebug\b(?! logs?)|\bdig in|\bthe bottom of\b|\blook into\b|\bfigure out\b|\bfind out\b|\bany ideas?\b|\bcaus(?:e|ed|ing)\b
-  - \b(?:what|wtf|wth)(?:'s| is| has| was| the hell| the heck)? (?:is )?(?:going on|happen\w*|wrong|broke\w*|up with|went wrong)|\bdid\b.{0,50}\b(?:break|crash or|or (?:did it )?crash)\b
-  - 为什么|为啥|为何|原因|根因|排查|定位|诊断|怎么回事|咋回事|怎么了|咋了|(?:什么|啥)(?:问题|情况)|导致|引起|分析.{0,30}(?:故障|问题|异常|事故)
+  - '\bwhy\b|\broot.?cause|\brca\b|\binvestigat|\bdiagnos|\btroubleshoot|\bdebug\b(?! logs?)|\bdig in|\bthe bottom of\b|\blook into\b|\bfigure out\b|\bfind out\b|\bany ideas?\b|\bcaus(?:e|ed|ing)\b'
+  - '\b(?:what|wtf|wth)(?:''s| is| has| was| the hell| the heck)? (?:is )?(?:going on|happen\w*|wrong|broke\w*|up with|went wrong)|\bdid\b.{0,50}\bbreak\b'
+  - '\b(?:dying on|what died|what(?:''s| is) killing|(?:which|what) (?:component|service|part) (?:is|has) (?:broken|failed|at fault|the problem|to blame))\b|\bculprit\b|\bbottleneck\b|^is (?:this|it) an? .{1,30} (?:problem|issue)<end>|哪个(?:组件|服务)出了?问题'
+  - '为什么|为啥|为何|原因|根因|排查|定位|诊断|怎么回事|咋回事|怎么了|咋了|(?:什么|啥)(?:问题|情况)|导致|引起|分析.{0,30}(?:故障|问题|异常|事故)'
+  - '^(?:is|could|was) it (?:be )?(?:the )?(?:§|<kind>)<end>'
 alerts: ['\b(?:any|what|which|list|show|active|firing|current|open)\b.{0,20}\balerts?\b|\balerts? (?:firing|for|on)\b|^alerts?<end>|\b(?:what''s|anything) firing|(?:有|哪些|当前|看|查).{0,8}(?:告警|报警)']
 health:
-  - \bhealth|\bstatus\b(?! code)|\brecover(?:ed)?\b|\bback (?:up|to normal|online)\b|\bcome back\b|\bhow(?:'s| is| are| was)\b|\ball (?:good|green|ok|clear)\b|\bany(?:thing)? (?:issues?|problems?|wrong|broken|unusual|on fire)\b
-  - ^(?:so |and )?(?:is|are|was|were|everything)\b.{0,50}\b(?:ok|okay|up|down|alive|fine|good|green|normal|working|stable|alright|affected|still \w+)\b|§ (?:still )?(?:ok|okay|up|alive|fine|good)\?
-  - 健康|状态(?!码)|状况|正常[吗么不]|正不正常|是否正常|恢复|活着|还好[吗么吧]|稳定[吗么]|好了[吗没]|怎么样|咋样|如何了?<end>|(?:有没有|有无|是否有)(?:异常|问题)|[有没](?:异常|问题)[吗么吧]|挂了[吗没]
+  - '\bhealth|\bstatus\b(?! code)|\brecover(?:ed)?\b|\bback (?:up|to normal|online)\b|\bcome back\b|\bhow(?:''s| is| are| was)\b|\ball (?:good|green|ok|clear)\b|\bany(?:thing)? (?:issues?|problems?|wrong|broken|unusual|on fire)\b'
+  - '^(?:so |and )?(?:is|are|was|were|everything)\b.{0,50}\b(?:ok|okay|(?<!ing )(?<!ed )up|down|alive|fine|good|green|normal|working|stable|alright|affected|still \w+)\b|§ (?:still )?(?:ok|okay|up|alive|fine|good)\?'
+  - '健康|状态(?!码)|状况|正常[吗么不]|正不正常|是否正常|恢复|活着|还好[吗么吧]|稳定[吗么]|好了[吗没]|怎么样|咋样|如何了?<end>|(?:有没有|有无|是否有)(?:异常|问题)|[有没](?:异常|问题)[吗么吧]|挂了[吗没]'
+  - '^\S+ (?:ok|okay|fine|good)\?|\bwhat''s different\b|<ask_recovered>'
 glance: ['\b(?:check(?: on)?|look at) §|(?:看|查|检查)(?:一下|下|看)? ?§|^§<end>']
 
 cpu: ['\bcpus?\b|\bcores\b|处理器']
 memory: ['\b(?:mem|memory|ram|rss|heap)\b|内存']
 disk: ['\b(?:disks?|storage|filesystems?)\b|磁盘|硬盘|存储']
-latency: ['\blatenc|\bp\d{2,3}\b|\bresponse times?\b|\brt\b|\bhow (?:fast|slow)\b|\b(?:slow|fast)(?:est|er than)\b|(?<=\bis )(?:slow|fast)er\?|\bhow long\b.{0,30}\b(?:requests?|respond)\b|延迟|延时|时延|响应时间|耗时']
+latency: ['\blatenc|\bp\d{2,3}\b|\bresponse times?\b|\brt\b|\bhow (?:fast|slow)\b|\b(?:slow|fast)(?:est|er than)\b|(?<=\bis )(?:slow|fast)er\?|\bhow long\b.{0,30}\b(?:requests?|respond|taking)\b|延迟|延时|时延|响应时间|耗时']
 errors: ['\b(?:error|failure|5xx|success) (?:rate|ratio|percentage)s?\b|(?:%|\b(?:percent\w*|share|fraction|proportion)) of\b.{0,40}\b(?:fail|error|5xx)\w*|错误率|失败率|成功率']
 traffic: ['\b(?:[qrt]ps|throughput|traffic)\b|\brequests? (?:rate|per|volume|count)|\bhow many requests\b(?!.{0,30}(?:fail|error|5xx|\d{3}))|\bbusiest\b|流量|每秒.{0,4}请求|请求量|吞吐|请求数|调用量']
 measure: [<cpu>, <memory>, <disk>, <latency>, <errors>, <traffic>, '\bmetrics?\b|\bresource (?:use|usage)\b|指标|资源使用']
@@ -223,27 +290,48 @@ used_by_logs:
   - \b(?:last|first|latest|top|tail) \d+\b|<logs>|<level_error>|<level_warn>|<ask_first>|<ask_last>|内容|记录|搜索?|查找|包含|含有|关键[字词]|常见|最多|[打输]印?出?|报|时候|时间
   - \b(?:lines?|entr(?:y|ies)|messages?|things?|output|files?|search|find|scan|pull|fetch|display|view|read|list|print\w*|wr[io]t\w*|emit\w*|produc\w*|thr[oe]w\w*|rais\w*|complain\w*|sa(?:id|ying)|contain\w*|match\w*|mention\w*|text|word|common\w*|frequent\w*|often|main|noisiest|appear\w*|occur\w*|seen|show\w*|instances?|components?|only|through|types?|kinds?|time|access|interesting|unusual)\b
 used_by_requests:
-  - <status>|<failing>|<succeeding>|<ask_first>|<ask_last>|<logs>|请求|响应|返回|状态码?|率|比例
-  - \b(?:requests?|responses?|hits|http|status\w*|codes?|breakdown|distribution|split|answered|handled?|received?|sen[dt]|served|seen|thr[oe]w\w*|through|access|rate|ratio|percent\w*|share|fraction|came|come|instances?|ended|lines|time|start\w*|beg[ia]n|occur\w*)\b
+  - '<status>|<failing>|<succeeding>|<ask_first>|<ask_last>|<ask_when>|\b(?:endpoint|route|url|path|page)s?\b|接口|页面|<ask_share>|<ask_count>|<logs>|<load_balancer>|请求|响应|返回|状态码?|正常|影响|开始|出现|恢复|网站'
+  - '\b(?:requests?|responses?|hits|http|status\w*|codes?|distribution|answered|handled?|received?|sen[dt]|served|seen|thr[oe]w\w*|through|access|came|come|instances?|backends?|ended|lines|start\w*|beg[ia]n|occur\w*|since|between|(?:web)?site|work\w*|load(?:s|ing)|affected|impact\w*|fine|ok|okay|up|down|recover\w*|back|calls?|worst|edge)\b'
+  - '\b(?:busiest|popular|top)\b'
+  - '\b(?:spread\w*|nodes?|only)\b'
 used_by_table:
   - (?:resource |success )?(?:\bcpu\b|<errors>|<traffic>|\blatenc\w*|<latency>|<disk>|(?<!total )\b(?:mem|memory|ram)\b(?!.*in total)|内存)|<per_node>|<per_pod>|<per_service>|<median>|<quantile>|使用率|占用|利用率|最[高多大慢]
   - \b(?:which|what|who)\b(?= (?:\w+ )?(?:is|has|uses)\b).{0,24}\b(?:highest|worst)\b|\b(?:hog\w*|eat\w*|consum\w*|burn\w*|utili[sz]ation|percent\w*|requests?|second|process\w*|components?|busy|metrics?|graph|plot)\b
 used_by_health:
-  - <health_words>|<technology>|健康|状[态况]|正常|恢复|活着|还?好|稳定|异常|问题|挂|宕机|运行|在线|检查
-  - \b(?:not|\w+n't|running|affected|reachable|respond\w*|answering|resolving|dead|recover\w*|come|back|online|clear|issues?|problems?|wrong|broken|unusual|fire|things|system|stack|site|components?|instances?|targets?|cluster|prod\w*|well)\b
+  - '<health_words>|<technology>|健康|状[态况]|正常|恢复|活着|还?好|稳定|异常|问题|挂|宕机|运行|在线|检查'
+  - '\b(?:not|\w+n''t|running|affected|reachable|respond\w*|answering|resolving|dead|recover\w*|come|back|online|clear|issues?|problems?|wrong|broken|unusual|fire|things|system|stack|site|components?|instances?|targets?|cluster|prod\w*|well)\b'
+  - '\b(?:fail\w*|error\w*|trouble|outage|incident|crash\w*|loop\w*|only|hung|stuck|frozen|web)\b|报错|故障|网站|系统'
+  - '连得[上通]|能连[上通]|\b(?:processing|idle|both)\b'
+  - '<ask_recovered>|\bdifferent(?: from before)?\b|\bbad\b'
 used_by_alerts: ['\b(?:alerts?|firing|active|open|list)\b|告警|报警']
 used_by_pods: [<pod_trouble>, <pods>, <used_by_health>, '\b(?:list|\w+ing|ds?|ed|back.?off)\b']
 used_by_changes:
-  - (?:<about_deploys>|<about_restarts>|<about_settings>|chang|migrat)\w*|变更|改动?|之前|原来|时候|时间
-  - \b(?:before|previous\w*|prior|old|trend|running|made|time|system)\b
-used_by_onset: ['\b(?:since|start\w*|beg[aiu]n|first|long|time|down|stop\w*|die|crash|break|broken|exit|hang|freeze|shut|problems?|trouble|outage|things|wrong|fail\w*|errors?)\b|时候|时间|几点|开始|挂|停|宕']
+  - '(?:<about_deploys>|<about_restarts>|<about_settings>|chang|migrat)\w*|变更|改动?|之前|原来|时候|时间'
+  - '\b(?:before|previous\w*|prior|old|trend|running|made|time|system)\b'
+  - '\b(?:containers?|came|come|up|after|around|beg[ia]n|tried|loop\w*|crash\w*|just)\b'
+  - '\bback\b'
+used_by_onset:
+  - '\b(?:since|start\w*|beg[aiu]n|first|long|time|down|stop\w*|die|crash|break|broken|exit|hang|freeze|shut|problems?|trouble|outage|things|wrong|fail\w*|errors?)\b|时候|时间|几点|开始|挂|停|宕'
+  - '\b(?:show\w* up|jump|spike|respond\w*)\b'
 used_by_calls:
-  - \b(?:(?:depend|call|talk|connect|prox|forward|rout|send|break|fail|affect|impact|suffer|upstream|downstream|backend)\w*|rel(?:y|ies)|traffic|requests|front|behind|sits|goes|down|dies|direct\w*|other|components?|apps?|topology|external|apis?|clients?)\b
-  - <generic_kind>|依赖|调用|上下游|影响|挂|宕机|停
-used_by_callers: [<used_by_calls>]
+  - '\b(?:(?:depend|call|talk|connect|prox|forward|rout|send|upstream|downstream|backend)\w*|rel(?:y|ies)|traffic|requests|front|behind|sits|goes|down|dies|direct\w*|other|components?|apps?|topology|external|third|party|through|apis?|clients?)\b'
+  - '<generic_kind>|依赖|调用|上下游|影响|挂|宕机|停'
+  - '\b(?:outside|outbound|reach\w*|hosts?)\b'
+used_by_callers:
+  - '<used_by_calls>'
+  - '\b(?:break|fail|affect|impact|suffer)\w*'
 used_by_owner: ['\b(?:own\w*|team|responsible|page|contact|call|belongs?|maintains|looks after)\b|负责人?|团队|找|归']
 used_by_components: ['\b(?:list|components|things|apps|running|monitored|make|up|stack|system)\b|组件']
-used_by_identity: ['\b(?:describe|port|address|ip|technology|sort|type|listen\w*|running)\b|<node>|端口|地址']
+used_by_identity:
+  - '\b(?:describe|port|address|technology|sort|type|listen\w*|running)\b|<node>|端口|地址'
+  - '\bwhose\b'
+used_by_figures:
+  - '\b(?:set|configured|value|figures?|metrics?|either|short|raised|reached)\b|指标|设置|配置'
+  - '\b(?:start|begin)(?= \w+ing)|\bthrough\b'
+used_by_messages: ['<logs>|<ask_first>|<ask_last>|<ask_when>|<succeeding>|\b(?:lines?|often|(?:start|beg[ia]n)(?= \w+ing|<end>)|work\w*(?<!worker)(?<!workers)|ok|okay|fine|normal\w*|mention\w*|complain\w*|appear\w*|occur\w*|go out|going out)\b|开始|一次|正常']
+used_by_timings:
+  - '<ask_duration>|<latency>|<median>|<quantile>|<used_by_requests>'
+  - '\b(?:latenc\w*|long|typical\w*|average|avg|mean|usual\w*|well|max\w*|high\w*)\b|平均|要等|才'
 
 # Where a name stands. What is found there counts only if it is not an ordinary word.
 name_place:
@@ -252,13 +340,14 @@ name_place:
   - '\b(?:(?:logs?|pods?|status|health|check|usage|alerts?|<measure>) (?:of|for|on|from)|tail|restart|reboot|bounce|scale(?: up| down| out)?|bump|roll ?back|revert|why not|owns|owner of) (?:the )?(?:deploy(?:ment)?[ /])?(<name>)'
   - (?<![\w./=-])(<name>) ?(?=的|服务|现在|最近|正常|恢复|日志|回滚|扩|缩|重启|呢|还)|(?:重启|回滚|扩容|缩容|不是)(?:一下|下)? ?(<name>)
 ordinary:
-  - <kind>|<measure>|<pods>|<pod_trouble>|<action_verb>|<level_error>|<level_warn>|latency|traffic|evidence|proof|(?:web)?hook
-  - the|this|that|these|those|it|its|them|they|we|our|my|me|you|your|an|any|all|some|each|every|everything|anything|things|there|both|no|not
-  - of|for|on|in|to|by|per|from|with|and|or|at|up|out|down|over|since|about|than|back|now|then|please|pls|again|still|only|just|also|same|what|which|whose|how|why|is|are|was|were|has|have|do|does|did|many|much|more|most|less
-  - show|get|list|check|see|find|search|grep|tail|pull|give|fetch|display|view|read|query|plot|graph|compare|kubectl|describe|using|use|uses|used|usage|rate
-  - last|past|previous|recent|latest|current|today|yesterday|tonight|morning|earlier|later|top|high|highest|low|lowest|worst|average|avg|mean|peak|max|total|overall|quick|free|new|old
-  - broken|failing|failed|pending|stuck|bad|unhealthy|healthy|running|crashing|ready|slow|slowest|busiest|debug|info|fatal|raw|full|request|requests|response|http|k8s|kubernetes
-  - logs?|health|status|alerts?|services?|apps?|application|workloads?|deploy|deployments?|release|change|version|namespace|ns|cluster|system|site|prod|production|staging|one|(?:do|go|happen|work|look|show|fir|contain|match|check|exist|remain|follow|hogg|eat|burn|consum|tak)ing|overnight
+  - '<kind>|<measure>|<pods>|<pod_trouble>|<action_verb>|<level_error>|<level_warn>|latency|traffic|evidence|proof|(?:web)?hook'
+  - 'the|this|that|these|those|it|its|them|they|we|our|my|me|you|your|an|any|all|some|each|every|everything|anything|things|there|both|no|not'
+  - 'of|for|on|in|to|by|per|from|with|and|or|at|up|out|down|over|since|about|than|back|now|then|please|pls|again|still|only|just|also|same|what|which|whose|how|why|is|are|was|were|has|have|do|does|did|many|much|more|most|less'
+  - 'show|get|list|check|see|find|search|grep|tail|pull|give|fetch|display|view|read|query|plot|graph|compare|kubectl|describe|using|use|uses|used|usage|rate'
+  - 'last|past|previous|recent|latest|current|today|yesterday|tonight|morning|earlier|later|top|high|highest|low|lowest|worst|average|avg|mean|peak|max|total|overall|quick|free|new|old'
+  - 'broken|failing|failed|pending|stuck|bad|unhealthy|healthy|running|crashing|ready|slow|slowest|busiest|debug|info|fatal|raw|full|request|requests|response|http|k8s|kubernetes'
+  - 'logs?|access|whole|health|status|alerts?|services?|apps?|application|workloads?|deploy|deployments?|release|change|version|namespace|ns|cluster|system|site|prod|production|staging|one|(?:do|go|happen|work|look|show|fir|contain|match|check|exist|remain|follow|hogg|eat|burn|consum|tak)ing|overnight'
+  - '<trouble>|<ask_route>'
 # Words that here are not the short form of a name such as search-api or metrics-server.
 not_a_name: ['\bsearch(?= (?:the|for|in|through|logs? for)\b)|^search(?= \S+ logs)|(?<![\w.-])(?:logs?|metrics?|alerts?|nodes?|pods?|status|health|webhook)(?![\w.-])']
 refers_back: ['\b(?:it|its|it''s|that|this|them|their|same)\b|它|这个|那个|该服务']

@@ -63,11 +63,12 @@ async def test_follow_ups_use_stored_evidence_and_belong_to_their_owner(chat, sh
 
 async def test_a_follow_up_with_no_report_queries_nothing(chat):
     cut_off = replace(chat, context=replace(chat.context, mcp_client=None))
-    for message in ("what is the evidence?", "how sure are you?", "why do you think that?", "summarize", "what now?"):
+    for message in ("what is the evidence?", "how sure are you?", "why do you think that?", "summarize"):
         assert (await said(cut_off, message)).startswith("There is no diagnosis to talk about yet."), message
     assert "还没有可供讨论的诊断" in await said(cut_off, "有什么证据？")
     assert "no diagnosis" not in await said(chat, "any evidence of errors in the checkout logs?")
     assert "payment-callback" in await said(chat, "what is wrong?", "what is the evidence?")
+    assert "Roll back" in await said(replace(chat, id="two"), "what should I do to fix it?")
 
 
 async def test_an_order_becomes_a_typed_request(chat, requests):

@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 from contextlib import closing
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from support.mcp import serve
 
 pytestmark = pytest.mark.xdist_group("lab")
 
+QUESTIONS = Path(__file__).parents[2] / "benchmarks" / "questions"
 # Each question, and how its answer begins.
 ABOUT_A_FULL_REDIS = {
     "how many connections does postgres have?": "postgres: open connections: ",
@@ -32,7 +34,7 @@ ABOUT_A_FULL_REDIS = {
     "Is redis up?": "redis is up.\nTrouble in redis",
     "what does api depend on?": "api calls ",
     "who calls redis?": "redis is called by api",
-    "what was deployed today?": "No deploy of the system shows",
+    "what was deployed today?": "I found no record of a deploy of the system",
     "how long is the mail queue?": "redis: length of watched keys (mail-queue): 0",
     "what version of postgres is running?": "postgres: version: 15",
     "which port does redis listen on?": "redis is a redis cache; at 127.0.0.1:6379",
@@ -60,9 +62,9 @@ async def wrongly_answered(case, questions, state):
     return wrong
 
 
-@pytest.mark.parametrize(("group", "name"), [("blind", "bikeshare/c5e4629"), ("later", "library/c3605d8")])
-async def test_ordinary_questions_get_the_true_fact(group, name, tmp_path):
-    questions = yaml.safe_load(Path(__file__).with_name("questions.yaml").read_text(encoding="utf-8"))[group][name]
+@pytest.mark.parametrize("name", ["bikeshare/c5e4629", "library/c3605d8"])
+async def test_ordinary_questions_get_the_true_fact(name, tmp_path):
+    questions = yaml.safe_load((QUESTIONS / "development.yaml").read_text(encoding="utf-8"))[name]
     assert await wrongly_answered(variations.unpacked_case(tmp_path, *name.split("/")), questions, tmp_path) == {}
 
 
@@ -129,18 +131,18 @@ async def test_no_word_of_a_question_is_dropped_silently(tmp_path):
         "how many errors did kiln-2 log?": "No line .*instance=kiln-2",
         "how many warnings did kiln log?": "7 line",
         "how many 502s did nginx return for /pots?": "2 with status 502 .*of the 3 ",
-        "which URLs are 404ing?": r"nginx logged 1 line.*/pots",
-        "has kiln logged any deadlocks?": "No line for service=kiln, text=deadlock",
+        "which URLs are 404ing?": "1 with status 404 .*By route: GET /pots ×1",
+        "has kiln logged any deadlocks?": "No line that kiln logged has “deadlocks”",
         "what was the last thing kiln logged?": ".*the last at 10:59:00.*\n10:59:00",
         # another component
         "how many connections does mysql have?": "I know no service called mysql",
         "what is the CPU usage of postgres?": "(?!.*cores)",  # its exporter's
-        "is kiln-2 up?": r"kiln: answers its scrape .*kiln-2:80\): 1",
+        "is kiln-2 up?": r"kiln \(kiln-2\) is up",
         # a word that nothing answers
         "p99 latency of kiln on /glaze": "This leaves out “/glaze”",
         "which kiln logs are not errors?": "This leaves out “not”",
-        "how many encrypted connections does postgres have?": "This leaves out “encrypted”",
-        "postgres 有多少加密连接？": "以下回答未考虑“加密”",
+        "how many encrypted connections does postgres have?": r".*\n\(This does not take “encrypted”",
+        "postgres 有多少加密连接？": r".*\n（以上未考虑“加密”",
         "how many errors has kiln logged since the deploy?": "This leaves out “since”, “deploy”",
     }
     questions = [(question, None, rf"\A{pattern}") for question, pattern in asked.items()]
@@ -164,7 +166,7 @@ async def test_an_answer_does_not_pass_for_another(tmp_path):
     }
     files |= {f"logs/kiln/kiln-{n}.log": small.log("INFO firing", "ERROR cracked pot", every=60) for n in (1, 2)}
     asked = {
-        "is it both kiln instances or just one?": ".*By instance: kiln-. ×7, kiln-. ×7",
+        "is it both kiln instances or just one?": "kiln logged 14 error.*kiln-. ×7, kiln-. ×7",
         "is shop ok?": "No fault shows in shop, but its activity has changed",
         "is kiln ok?": "Trouble in kiln",
         "how far behind is pg01?": r"postgres: replication lag \(pg01:9187\): 0",
@@ -174,6 +176,87 @@ async def test_an_answer_does_not_pass_for_another(tmp_path):
     }
     questions = [(question, None, rf"\A{pattern}") for question, pattern in asked.items()]
     assert await wrongly_answered(small.recording(tmp_path / "case", files), questions, tmp_path) == {}
+
+
+def access_log(route, status, first, last, seconds=0.01):
+    line = '10.0.0.1:4 [{:%d/%b/%Y:%H:%M:%S}.000] public kiln/app-{} 0/0/0/1/{:.0f} {} 9 - - ---- "{} HTTP/1.1"\n'
+    times = enumerate(datetime.fromtimestamp(at, UTC) for at in range(first, last + 1, 5))
+    return [(at, line.format(at, n % 2 + 1, seconds * 1000, status, route.format(n))) for n, at in times]
+
+
+async def test_a_route_is_said_to_work_only_while_it_does(tmp_path):
+    start, onset, end = small.START, small.ONSET, small.END
+    requests = [
+        *access_log("POST /orders", 201, start, onset - 5),
+        *access_log("POST /orders", 503, onset, end, seconds=2),
+        *access_log("GET /pots/{}?glaze=1", 200, start, end),
+        *access_log("GET /search", 500, start + 60, start + 70),
+        *access_log("GET /search", 200, start + 75, end),
+        *access_log("GET /reports", 200, start, onset),
+        *access_log("GET /account", 200, start, onset),
+        *access_log("GET /account", 403, onset + 5, end),
+    ]
+    files = {"logs/haproxy.log": "".join(line for _, line in sorted(requests))}
+    asked = {
+        "are orders still going through?": r"Failing: POST /orders\. .*85 failed.*last success was at 10:52:55",
+        "hey, just got paged. can people still see pots?": r"Succeeding, with no 5xx: GET /pots/\{id\}",
+        "is search working?": "Failed earlier, and succeeding again: GET /search",
+        "are reports ok?": "No 5xx, but no request of late: GET /reports",
+        "is the account page working?": "Answered with 4xx: GET /account",
+        "which endpoints are failing?": r"Failing: POST /orders \(85 of 121 failed\)",
+        "订单还能下吗？": "持续失败：POST /orders",
+        "when did the 503s start": "85 with status 503 .*? The first at 10:53:00",
+        "split of 503s between app-1 and app-2": "85 .*By back end: kiln/app-1 ×43, kiln/app-2 ×42",
+        "any 502s?": "None with status 502",
+        "which endpoint is slowest?": "POST /orders: median about 2 s",
+    }
+    questions = [(question, None, rf"\A{pattern}") for question, pattern in asked.items()]
+    assert await wrongly_answered(small.recording(tmp_path / "case", files), questions, tmp_path) == {}
+
+
+async def test_a_line_is_found_by_what_it_means_and_its_absence_is_checked(tmp_path):
+    stops = f"{small.iso(small.ONSET)} INFO received SIGTERM, closing\n"
+    files = {
+        "logs/kiln.log": small.log("INFO fired pot 7").partition(small.iso(small.ONSET))[0] + stops,
+        "logs/courier.log": small.log("INFO parcel 1 status=sent via https://api.post.example/v1")
+        + (
+            f"{small.iso(small.END - 1)} INFO parcel 2 status=deferred via https://api.post.example/v1\n"
+            f"{small.iso(small.END - 1)} INFO parcel 3 status=sent via https://api.post.example/v1\n"
+        ),
+        "logs/gate.log": small.log("INFO ok", "INFO Authentication failed", every=60),
+    }
+    asked = {
+        "when did kiln go down?": "kiln logged at 10:53:00: .*SIGTERM",
+        "did kiln crash or was it shut down?": "kiln .*SIGTERM.*\n.*\nNo line that kiln logged has “crash”",
+        "when was the last pot fired?": "kiln logged .*the last at 10:52:55",
+        "which third party does courier use?": r"courier .*api\.post\.example",
+        "has courier bounced any parcels?": "No line that courier logged has “bounced”",
+        "has courier deferred any parcels?": "1 line.*text=deferred",  # it stands where the template has a value
+        "any auth failures in gate?": "(?!.*no error).*Authentication failed",
+        "how many erorrs did kiln log?": "No line for service=kiln, level=error",
+    }
+    questions = [(question, None, rf"\A{pattern}") for question, pattern in asked.items()]
+    assert await wrongly_answered(small.recording(tmp_path / "case", files), questions, tmp_path) == {}
+
+
+async def test_a_state_is_named_and_a_restart_is_counted_once(tmp_path):
+    start_time = 'process_start_time_seconds{job="kiln",instance="kiln-1:80"}'
+    times = range(small.FIRST, small.END + 1, 15)
+    metrics = "".join(f"{start_time} {small.FIRST if at < small.ONSET else small.ONSET} {at}\n" for at in times)
+    for host, passes in (("pots", 0), ("glaze", 1)):
+        metrics += small.gauge(f'probe_success{{job="probe",instance="https://{host}.example"}}', 1, passes)
+    for host, is_replica in (("pg01", 0), ("pg02", 1)):
+        metrics += small.gauge(f'pg_up{{job="postgres",instance="{host}:9187"}}', 1)
+        metrics += small.gauge(f'pg_replication_is_replica{{job="postgres",instance="{host}:9187"}}', is_replica)
+    log = small.log("INFO firing") + f"{small.iso(small.ONSET + 3)} INFO Starting gunicorn 23.0.0\n"
+    asked = {
+        "which probes are red?": r"probes: failing ×1 \(https://pots.example since 10:53:..\); passing ×1",
+        "which postgres is the primary": r"postgres: role: primary ×1 \(pg01:9187\); replica ×1 \(pg02:9187\)",
+        "did kiln restart?": "Changes: kiln restart ×1",
+    }
+    questions = [(question, None, rf"\A{pattern}") for question, pattern in asked.items()]
+    case = small.recording(tmp_path / "case", {"metrics/all.om": metrics, "logs/kiln.log": log})
+    assert await wrongly_answered(case, questions, tmp_path) == {}
 
 
 async def test_a_log_that_cannot_be_read_is_not_called_empty(tmp_path):

@@ -1,11 +1,8 @@
-"""What every lookup calls, and what it returns."""
+"""What a lookup returns, and which words of the question that leaves out."""
 
 from dataclasses import dataclass, field
 
-from rootcall.host.evidence import EvidenceCollector, Result, Step, times_of
-from rootcall.messages import say
 from rootcall.messages.keywords import left_out
-from rootcall.schema.envelope import JsonObject
 from rootcall.service.chat.reading import Reading
 from rootcall.service.chat.vocabulary import words
 
@@ -23,34 +20,17 @@ class Found:
     used: str = ""
 
 
-def unused(reading: Reading, form: str, used: str = "") -> list[str]:
+def sought(reading: Reading, form: str = "any") -> str:
+    """The question without the words that any answer of this form takes into account."""
+    keys = [f"used_by_{form}", "minor", *(["generic_kind", "part_of_it"] if reading.services else [])]
+    keys += ["health_words"] if reading.intent == "health" else []
+    text = reading.rest
+    for key in keys:
+        text = words(key).sub(" ", text)
+    return text
+
+
+def unused(reading: Reading, form: str = "any", used: str = "") -> list[str]:
     """The words of the question that an answer of this form leaves out."""
-    asked = reading.rest
-    for key in (f"used_by_{form}", *(["generic_kind"] if reading.services else [])):
-        asked = words(key).sub(" ", asked)
     used += f" namespace ns 命名空间 {reading.namespace}" if reading.namespace else ""
-    return left_out(" ".join([asked, *reading.instances]), used)
-
-
-def headed(rows: list[list[str]], header: str, reading: Reading) -> list[list[str]]:
-    return [say(header, reading.language).split(), *rows[:MOST_ROWS]] if rows else []
-
-
-async def fetch(
-    collector: EvidenceCollector, reading: Reading, server: str, tool: str, **given: str | float | None
-) -> Result:
-    arguments: JsonObject = {name: value for name, value in given.items() if value is not None}
-    if tool != "list_kubernetes_resources":
-        arguments |= times_of(reading.window)
-    reason, all_pages = say("chat.step.lookup", reading.language), tool not in ("search_logs", "get_pod_logs")
-    return await collector.take(Step("lookup", server, tool, arguments, reason, all_pages=all_pages))
-
-
-def place_of(reading: Reading) -> dict[str, str | None]:
-    subject = reading.subject
-    namespace = reading.namespace or (subject.namespace if subject else None)
-    return {"service": subject.name if subject else None, "namespace": namespace}
-
-
-def rows_of(result: Result, name: str) -> list[JsonObject]:
-    return [cited.item for cited in result.raw(name) if isinstance(cited.item, dict)]
+    return left_out(" ".join([sought(reading, form), *reading.instances]), used)

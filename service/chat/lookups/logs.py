@@ -1,190 +1,121 @@
-"""Log lines and the requests that they record: how many there are, and what they say."""
+"""Log lines by service, level and literal text: how many there are, and what they say."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta, tzinfo
+from dataclasses import replace
+from datetime import datetime, timedelta
 
-from rootcall.host.evidence import EvidenceCollector, Result
-from rootcall.messages import say
 from rootcall.messages.keywords import INSTANCE
-from rootcall.messages.text import one_line, quantity
 from rootcall.policy.redaction.redactor import count_placeholders
 from rootcall.schema.envelope import JsonObject
 from rootcall.schema.logs import LineCount
 from rootcall.schema.window import Window
-from rootcall.service.chat.lookups.answer import Found, fetch, place_of, rows_of, unused
-from rootcall.service.chat.reading import Reading
+from rootcall.service.chat.lookups.answer import Found, unused
+from rootcall.service.chat.lookups.asked import Asked, named_in, rows_of
+from rootcall.service.chat.lookups.counts import Counts, count
+from rootcall.service.chat.lookups.templates import LINE_CHARS, gist, kinds_of
 from rootcall.service.chat.vocabulary import words
 
-LOG_LINES, LOG_LINE_CHARS = 15, 240
-_EXCEPTION = re.compile(r"^(?:Caused by: )?[\w.$]+(?:Error|Exception)\b.*", re.MULTILINE)
+LOG_LINES = 15
 _FROM = {"warn": ("warn", "error", "fatal"), "error": ("error", "fatal")}
-_PATH_OR_METHOD = re.compile(
-    r"(?:\b(?:GET|POST|PUT|PATCH|DELETE) )?(?<!\w)/[\w/.-]*\w|\b(?:GET|POST|PUT|PATCH|DELETE)\b", re.A
-)
 _SECOND = timedelta(seconds=1)
 
 
-@dataclass(frozen=True)
-class Logs:
-    reading: Reading
-    collector: EvidenceCollector
-    zone: tzinfo
-    incident: Window | None  # a recording's own window, before which it holds more
-    names: Sequence[str] = ()  # what the logs call the subject, where that is not its own name
-
-    async def lines(self) -> Found:
-        """Words that nothing else explains are searched for: "has it logged any deadlocks?" """
-        reading = self.reading
-        if count_placeholders(reading.text or ""):
-            return Found([say("chat.logs.redacted", reading.language)], used=reading.rest)
-        others = [word for word in unused(reading, "logs", " ".join(reading.instances)) if word.isascii()]
-        places = [at.span() for word in others if (at := re.search(re.escape(word), reading.rest, re.I))]
-        text = reading.text or (reading.rest[min(places)[0] : max(places)[1]] if places else None)
-        if text and "¶" not in reading.rest:  # a quote is meant letter for letter
-            text = None if words("not_search_text").search(text) else re.sub(r"(?<=\w{3})(?:ies|(?<![su])s)$", "", text)
-        found = await self._search(text)
-        if found.missed and text and not reading.text and not (rest := await self._search(None)).missed:
-            return replace(found, lines=[*found.lines, *rest.lines], used=text)
-        return found
-
-    async def requests(self) -> Found | None:
-        """By status, from access lines."""
-        reading, asked = self.reading, words("status").search(self.reading.rest)
-        classes = (code for code, key in (("5xx", "failing"), ("2xx", "succeeding")) if words(key).search(reading.rest))
-        status, path = asked[1] if asked else next(classes, None), _PATH_OR_METHOD.search(reading.rest)
-        lines = []
-        for window in dict.fromkeys([reading.window] if reading.window else [self.incident, None]):
-            rows, said = await self._count(window, {"text": path and path[0]}, lambda row: row.status is not None)
-            hits = [row for row in rows if re.fullmatch((status or "xxx").lower().replace("x", "."), str(row.status))]
-            share = quantity(sum(row.count for row in hits) / max(1, sum(row.count for row in rows)), "ratio")
-            said |= {"count": _total(hits), "all": _total(rows), "share": share, "status": status}
-            head = say("chat.logs.status" if status else "chat.logs.requests", reading.language, **said)
-            head += self._edges(hits) if hits and status else ""
-            lines += [head + self._parts(rows, "status") + self._parts(hits, "instance")] if rows else []
-        return Found(lines, form="requests", used=lines[0]) if lines else None
-
-    async def _search(self, text: str | None) -> Found:
-        reading, language, filters = self.reading, self.reading.language, {"text": text, "level": self.reading.level}
-        only_warnings = reading.level == "warn" and not words("level_error").search(reading.rest)
-
-        def wanted(level: object) -> bool:
-            return level == "warn" or not only_warnings
-
-        rows, said = await self._count(reading.window, filters, lambda row: wanted(row.level))
-        if reading.subject and "logs" not in self.collector.mcp_client.servers:
-            return await self._pod_logs(text)
-        if not rows:
-            doubt = [say("chat.stranger", language, name=reading.stranger)] if reading.stranger else []
-            head = [say("chat.logs.none", language, **said)] if said else []
-            return Found([*head, *doubt], missed=True, form="logs", used=f"{said.get('filters')} {reading.stranger}")
-        first, last = min(row.first for row in rows), max(row.last for row in rows)
-        head = [say("chat.logs.count", language, count=_total(rows), **said), self._edges(rows)]
-        head += (self._parts(rows, part) for part in ("service", "instance", "level"))
-        if not reading.window and self.incident and first < self.incident.start:
-            inside, since = await self._count(self.incident, filters, lambda row: wanted(row.level))
-            head.append(say("chat.logs.inside", language, count=_total(inside), **since))
-        edge = first if words("ask_first").search(reading.rest) else words("ask_last").search(reading.rest) and last
-        if reading.level and not (edge or reading.instances):
-            kinds = await self._rows("templates", "group_logs", reading.window, samples=1, **filters)
-            kinds.sort(key=lambda kind: -int(str(kind["count"])))
-            shown = [self.template(kind, gist(sample_of(kind))) for kind in kinds if wanted(kind.get("level"))]
-        else:
-            window = Window(start=edge - _SECOND, end=edge + _SECOND) if edge else reading.window
-            found = await self._rows("lines", "search_logs", window, **filters)
-            counted = {None, *(row.instance or row.service for row in rows)}
-            found = [row for row in found if wanted(row.get("level")) and _written_by(row) in counted]
-            found.sort(key=lambda row: datetime.fromisoformat(str(row["time"])) if edge else 0, reverse=edge != first)
-            shown = [self._line(row, row.get("service"), row["message"]) for row in found]
-        return Found(["".join(head), *shown[:LOG_LINES]], form="logs", used=f"{said['filters']} {reading.text or ''}")
-
-    async def _count(
-        self, window: Window | None, filters: dict[str, str | None], keep: Callable[[LineCount], bool]
-    ) -> tuple[list[LineCount], dict[str, object]]:
-        """The rows, and what was counted. Neither, if the log store did not answer."""
-        results = await self._fetch("count_logs", window, **filters)
-        if any(result.first.error for result in results):
-            return [], {}
-        rows = [cited.item for result in results for cited in result.items("counts", LineCount)]
-        # Where the lines do not tell their instance, none is chosen, and the answer says so.
-        instances = self.reading.instances if all(INSTANCE.match(_instance(row)) for row in rows) else []
-        told = place_of(self.reading) | filters | {"instance": " ".join(instances)}
-        told["service"] = "+".join(self.names) or told["service"]
-        span = results[0].first.time_range
-        said: dict[str, object] = {"start": span and self.clock(span.start), "end": span and self.clock(span.end)}
-        said["filters"] = ", ".join(f"{name}={value}" for name, value in told.items() if value) or "*"
-        return [row for row in rows if keep(row) and (not instances or _instance(row) in instances)], said
-
-    def _edges(self, rows: list[LineCount]) -> str:
-        first, last = min(row.first for row in rows), max(row.last for row in rows)
-        return say("chat.logs.edges", self.reading.language, first=self.clock(first), last=self.clock(last))
-
-    def _parts(self, rows: list[LineCount], part: str) -> str:
-        counts: Counter[object] = Counter()
-        for row in rows:
-            counts[getattr(row, part) or "?"] += row.count
-        listed = ", ".join(f"{name} ×{count:,}" for name, count in counts.most_common(LOG_LINES))
-        is_telling = len(counts) > 1 and (part != "instance" or self.reading.services)
-        return say(f"chat.logs.by_{part}", self.reading.language, counts=listed) if is_telling else ""
-
-    async def _fetch(self, tool: str, window: Window | None, **given: str | int | None) -> list[Result]:
-        reading, place = self.reading.but(window=window), place_of(self.reading)
-        places = [place | {"service": name} for name in self.names] or [place]
-        return [await fetch(self.collector, reading, "logs", tool, **one, **given) for one in places]
-
-    async def _rows(self, name: str, tool: str, window: Window | None, **given: str | int | None) -> list[JsonObject]:
-        return [row for result in await self._fetch(tool, window, **given) for row in rows_of(result, name)]
-
-    async def _pod_logs(self, text: str | None) -> Found:
-        reading, place = self.reading, place_of(self.reading)
-        filters = {"pod": place["service"], "namespace": place["namespace"], "text": text}
-        result = await fetch(self.collector, reading, "kubernetes", "get_pod_logs", **filters, limit=LOG_LINES)
-        rows = [
-            row for row in rows_of(result, "lines") if not reading.level or row.get("level") in _FROM[reading.level]
-        ]
-        asked = ", ".join(f"{key}={value}" for key, value in (filters | {"level": reading.level}).items() if value)
-        pod = (result.first.data or {}).get("pod")
-        head = say("chat.logs.pod", reading.language, pod=pod, shown=len(rows), filters=asked)
-        return Found([head, *(self._line(row, place["service"], row["text"]) for row in rows)], form="logs", used=head)
-
-    def template(self, template: JsonObject, line: str) -> str:
-        count = f"{'~' if template.get('estimated') else ''}{template['count']:,}"
-        times = {edge: self.clock(template[edge]) for edge in ("first", "last")}
-        return say("about.logged", self.reading.language, name=template["service"], count=count, line=line, **times)
-
-    def clock(self, moment: object) -> str:
-        return f"{datetime.fromisoformat(str(moment)).astimezone(self.zone):%H:%M:%S}"
-
-    def _line(self, row: JsonObject, service: object, text: object) -> str:
-        parts = (row.get("time") and self.clock(row["time"]), service, row.get("level"))
-        return f"{' '.join(str(part or '-') for part in parts)} {gist(str(text))}"
+async def logs(asked: Asked) -> Found:
+    """Words that nothing else explains are searched for: "has it logged any deadlocks?" """
+    reading = asked.reading
+    if count_placeholders(reading.text or ""):
+        return Found([asked.say("chat.logs.redacted")], used=reading.rest)
+    others = [word for word in unused(reading, "logs", " ".join(reading.instances)) if word.isascii()]
+    places = [at.span() for word in others if (at := re.search(re.escape(word), reading.rest, re.I))]
+    text = reading.text or (reading.rest[min(places)[0] : max(places)[1]] if places else None)
+    if text and "¶" not in reading.rest:  # a quote is meant letter for letter
+        text = None if words("not_search_text").search(text) else re.sub(r"(?<=\w{3})(?:ies|(?<![su])s)$", "", text)
+    if reading.subject and not asked.has("logs"):
+        return await _pod_logs(asked, text)
+    found = await _search(asked, text)
+    # What there is instead: other lines, or the warnings that an "error log" also holds.
+    if found.missed and (bool(text and not reading.text) or asked.asks("error_log")):
+        rest = await _search(asked if text else asked.but(level="warn"), None)
+        return found if rest.missed else replace(found, lines=[*found.lines, *rest.lines], used=text or "")
+    return found
 
 
-def _instance(row: LineCount) -> str:
-    return re.split("[.:]", row.instance or row.service)[0]
+async def _search(asked: Asked, text: str | None) -> Found:
+    reading, names = asked.reading, asked.names("logs", asked.reading.subject)
+    filters = {"text": text, "level": reading.level}
+    if not (counted := await count(asked, names, **filters)):
+        return Found([], missed=True)
+    # Where the lines do not tell their instance, none is chosen, and the answer says so.
+    instances = reading.instances if all(INSTANCE.match(row.instance or row.service) for row in counted.rows) else []
+
+    def wanted(level: object) -> bool:
+        return level == "warn" or reading.level != "warn" or asked.asks("level_error")
+
+    def is_meant(row: LineCount) -> bool:
+        return wanted(row.level) and bool(not instances or named_in(instances, row.instance, row.service))
+
+    told = asked.place | {"service": "+".join(filter(None, names))} | filters | {"instance": " ".join(instances)}
+    said = ", ".join(f"{name}={value}" for name, value in told.items() if value) or "*"
+    meant, used = counted.where(is_meant), f"{said} {reading.text or ''} {reading.stranger}"
+    if not meant.rows:
+        doubt = [asked.say("chat.stranger", name=reading.stranger)] if reading.stranger else []
+        none = asked.say("chat.logs.none", filters=said, **meant.span)
+        return Found([none, *doubt], missed=True, form="logs", used=used)
+    head = [asked.say("chat.logs.count", count=meant.total, filters=said, **meant.span), meant.edges]
+    head += [meant.writers(), meant.parts("level")]
+    is_older = not reading.window and asked.incident and meant.first < asked.incident.start
+    if is_older and (inside := await count(asked.but(window=asked.incident), names, **filters)):
+        head.append(asked.say("chat.logs.inside", count=inside.where(is_meant).total, **inside.span))
+    by_line = asked.asks("ask_first") or asked.asks("ask_last") or instances or not reading.level
+    if asked.asks("ask_trace") and (kinds := await kinds_of(asked, names, **filters)):
+        shown = _trace(kinds[0].latest.samples[-1])
+    elif asked.asks("ask_common") or not by_line:
+        shown = [kind.told(asked) for kind in await kinds_of(asked, names, **filters) if wanted(kind.latest.level)]
+    else:
+        shown = [_line(asked, row) for row in await _lines(asked, meant, text) if wanted(row.get("level"))]
+    return Found(["".join(head), *shown[:LOG_LINES]], form="logs", used=used)
+
+
+def _trace(message: str) -> list[str]:
+    """Its two ends, since some languages put the exception first and some last."""
+    lines, half = [line[:LINE_CHARS] for line in message.splitlines()], LOG_LINES // 2
+    return lines if len(lines) <= LOG_LINES else [*lines[:half], "…", *lines[-half:]]
+
+
+async def _lines(asked: Asked, meant: Counts, text: str | None) -> list[JsonObject]:
+    """The gravest, or those at the end that the question asks for."""
+    edge = meant.first if asked.asks("ask_first") else meant.last if asked.asks("ask_last") else None
+    near = asked.but(window=Window(start=edge - _SECOND, end=edge + _SECOND)) if edge else asked
+    rows: list[JsonObject] = []
+    for name in asked.names("logs", asked.reading.subject):
+        place = asked.place | {"service": name}
+        rows += rows_of(await near.fetch("logs", "search_logs", **place, text=text, level=asked.reading.level), "lines")
+    counted = {None, *(row.instance or row.service for row in meant.rows)}
+    rows.sort(key=lambda row: _time(row).timestamp() if edge else 0, reverse=edge != meant.first)
+    return [row for row in rows if _written_by(row) in counted]
+
+
+async def _pod_logs(asked: Asked, text: str | None) -> Found:
+    level, service = asked.reading.level, asked.place["service"]
+    filters = {"pod": service, "namespace": asked.place["namespace"], "text": text}
+    result = await asked.fetch("kubernetes", "get_pod_logs", **filters, limit=LOG_LINES)
+    rows = [row for row in rows_of(result, "lines") if not level or row.get("level") in _FROM[level]]
+    said = ", ".join(f"{key}={value}" for key, value in (filters | {"level": level}).items() if value)
+    head = asked.say("chat.logs.pod", pod=(result.first.data or {}).get("pod"), shown=len(rows), filters=said)
+    lines = [_line(asked, row | {"service": service, "message": row["text"]}) for row in rows]
+    return Found([head, *lines], form="logs", used=head)
+
+
+def _time(row: JsonObject) -> datetime:
+    return datetime.fromisoformat(str(row["time"]))
+
+
+def _line(asked: Asked, row: JsonObject) -> str:
+    parts = (row.get("time") and asked.clock(_time(row)), row.get("service"), row.get("level"))
+    return f"{' '.join(str(part or '-') for part in parts)} {gist(str(row['message']))}"
 
 
 def _written_by(row: JsonObject) -> object:
     """Its instance, or a service that is named like one. None, if the line does not tell."""
     labels, service = row.get("labels"), str(row.get("service"))
     return (isinstance(labels, dict) and labels.get("instance")) or (service if INSTANCE.match(service) else None)
-
-
-def _total(rows: list[LineCount]) -> str:
-    return f"{'~' if any(row.estimated for row in rows) else ''}{sum(row.count for row in rows):,}"
-
-
-def sample_of(template: JsonObject) -> str:
-    samples = template.get("samples")
-    return str(samples[0] if isinstance(samples, list) and samples else template["template"])
-
-
-def gist(message: str) -> str:
-    """One line. A stack trace may name its exception only at the end, far beyond what fits."""
-    start = one_line(message)[:LOG_LINE_CHARS]
-    raised = [one_line(line)[:LOG_LINE_CHARS] for line in _EXCEPTION.findall(message)]
-    if not raised or raised[0] in start:
-        return start
-    return f"{one_line(message.splitlines()[0])[:LOG_LINE_CHARS]} … {raised[0]}"

@@ -1,28 +1,43 @@
-"""Running the lookup that a Reading asks for."""
+"""Answering a Reading. Lookups are tried in turn, and the one that leaves out the fewest of its words leads."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 
 from pydantic import Field
 
 from rootcall.host.evidence import EvidenceCollector
 from rootcall.messages import say
+from rootcall.messages.keywords import LITERAL
 from rootcall.messages.text import aligned, printable
 from rootcall.schema.base import Model
-from rootcall.schema.config.root import Config
 from rootcall.schema.entity import Entity
 from rootcall.schema.envelope import RawEnvelope
 from rootcall.schema.window import Window
 from rootcall.service.chat.context import ChatContext
-from rootcall.service.chat.lookups import metrics, state
-from rootcall.service.chat.lookups.about import About
+from rootcall.service.chat.followups import MOST_ITEMS
 from rootcall.service.chat.lookups.answer import Found, unused
-from rootcall.service.chat.lookups.logs import Logs
+from rootcall.service.chat.lookups.asked import Asked, Surveyed
+from rootcall.service.chat.lookups.figures import figures
+from rootcall.service.chat.lookups.history import changes, onset
+from rootcall.service.chat.lookups.lists import alerts, pods
+from rootcall.service.chat.lookups.logs import logs
+from rootcall.service.chat.lookups.messages import messages
+from rootcall.service.chat.lookups.metrics import measure
+from rootcall.service.chat.lookups.requests import requests
+from rootcall.service.chat.lookups.state import down_lines, findings, state
+from rootcall.service.chat.lookups.timings import timings
+from rootcall.service.chat.lookups.topology import components, topology
 from rootcall.service.chat.reading import Reading
 from rootcall.service.chat.vocabulary import words
 
 # "Compare a, b and c"; more is a question about everything.
 MOST_SERVICES = 5
+# Beside the best answer, so many others give their first line.
+_MOST_OTHERS, _LINES_BESIDE_OTHERS = 2, 4
+
+Look = Callable[[Surveyed], Awaitable[Found | None]]
 
 
 class Lookup(Model):
@@ -34,17 +49,18 @@ class Lookup(Model):
 
 
 async def look_up(reading: Reading, context: ChatContext, collector: EvidenceCollector) -> Lookup:
-    config, language, now = context.config, reading.language, context.defaults().now
+    config, language, defaults = context.config, reading.language, context.defaults()
+    asked = Asked(reading, collector, config, defaults.window)
     moment = reading.moment if reading.topic not in ("changes", "onset", "alerts") else None
-    if moment and moment > now:
-        return Lookup(text=say("chat.future", language, time=f"{now.astimezone(config.zone):%H:%M:%S}"), failed=True)
+    if moment and moment > defaults.now:
+        return Lookup(text=say("chat.future", language, time=asked.clock(defaults.now)), failed=True)
     if moment and reading.window:
-        reading = reading.but(window=Window(start=reading.window.start, end=moment))
-    each_alone = [reading.but(services=[service]) for service in reading.services[:MOST_SERVICES]] or [reading]
+        asked = asked.but(window=Window(start=reading.window.start, end=moment))
+    each_alone = [asked.but(services=[service]) for service in reading.services[:MOST_SERVICES]] or [asked]
     # "Does a call b?" is answered by what a calls.
-    if reading.topic == "calls" and words("ask_call_between").search(reading.rest):
+    if reading.topic == "calls" and asked.asks("ask_call_between"):
         del each_alone[1:]
-    answers = await asyncio.gather(*(_found(reading, context, collector) for reading in each_alone))
+    answers = await asyncio.gather(*(_answer(one, context) for one in each_alone))
     # "How many web servers are behind the proxy?" names two components, and only one has the figure.
     if reading.intent == "about":
         answers = [answer for answer in answers if not answer.missed] or answers
@@ -52,10 +68,9 @@ async def look_up(reading: Reading, context: ChatContext, collector: EvidenceCol
     errors = [envelope.error for envelope in envelopes if envelope.error]
     # A count of nothing must never stand for a source that did not answer.
     failed = bool(errors) and (len(errors) == len(envelopes) or bool(reading.promql))
-    lines, left_out = ([], []) if failed else _joined(reading, answers)
+    lines, is_far = ([], False) if failed else _joined(asked, answers)
     if moment and lines:
-        lines[0] = say("chat.at", language, time=f"{moment.astimezone(config.zone):%H:%M:%S}", answer=lines[0])
-    lines[:0] = [say("chat.left_out", language, words=", ".join(f"“{word}”" for word in left_out))] if left_out else []
+        lines[is_far] = say("chat.at", language, time=asked.clock(moment), answer=lines[is_far])
     lines += dict.fromkeys(f"{each.message} {each.hint}" for each in errors if failed or each.kind != "not_configured")
     lines += dict.fromkeys(warning for other in envelopes if other.status == "partial" for warning in other.warnings)
     # With nothing else to say, the source that was asked first and is not set up is the answer.
@@ -67,103 +82,146 @@ async def look_up(reading: Reading, context: ChatContext, collector: EvidenceCol
         lines.append(f"({start:%Y-%m-%d %H:%M:%S} to {end:%Y-%m-%d %H:%M:%S} {config.timezone})")
     return Lookup(
         text=printable("\n".join(lines)),
-        failed=failed or (reading.intent == "about" and all(answer.missed for answer in answers)),
-        approximate=bool(left_out),
+        failed=failed or (reading.intent == "about" and all(_is_no_answer(answer) for answer in answers)),
+        approximate=is_far,
         window=window,
         evidence=collector.evidence,
     )
 
 
-def _joined(reading: Reading, answers: list[Found]) -> tuple[list[str], list[str]]:
-    """Every answer's first line and then the rest, the best fit first; and the words that even it leaves out."""
-
-    def left_out(answer: Found) -> list[str]:
-        claims_nothing = reading.promql or not answer.lines or (answer.missed and answer.form == "any")
-        return [] if claims_nothing else unused(reading, answer.form, answer.used)
-
-    answers = sorted(answers, key=lambda answer: (answer.missed, len(left_out(answer))))
-    leads = dict.fromkeys(line for answer in answers for line in answer.lines[:1])
-    rest = (line for answer in answers for line in (*aligned(answer.table), *answer.lines[1:]))
-    return [*leads, *rest], left_out(answers[0])
+def _is_no_answer(found: Found) -> bool:
+    """That there was no deploy is an answer."""
+    return found.missed and found.form == "any"
 
 
-async def _found(reading: Reading, context: ChatContext, collector: EvidenceCollector) -> Found:
-    config, logs = context.config, Logs(reading, collector, context.config.zone, context.defaults().window)
-
-    async def surveyed() -> About:
-        survey = await context.survey(collector.user, reading.window)
-        for result in survey.results:
-            collector.keep(result.step, result.pages)
-        return About(reading.but(window=reading.window or survey.seen.window), survey, logs)
-
-    if reading.topic == "alerts":
-        return await state.alerts(reading, collector)
-    of_all = reading.measures == ["errors"] and not (reading.subject or reading.per or reading.namespace)
-    if (of_all or words("ask_requests").search(reading.rest)) and (counted := await (await surveyed()).requests()):
-        return counted
-    if reading.intent == "about":
-        return await (await surveyed()).answer()
-    if reading.intent == "health":
-        return await _health(reading, await surveyed(), config)
-    # A pack may know a more particular figure than a table has, such as a replica's delay.
-    is_resource = reading.subject and not reading.per and len({*reading.measures} - {"errors", "latency"}) == 1
-    is_particular = len(reading.measures) == 1 and (is_resource or unused(reading, "table", "least"))
-    if is_particular and (figure := await (await surveyed()).search(least=1, known_only=True)):
-        return figure
-    found = await _directly(logs, config)
-    if found.missed and not reading.promql:
-        return await _otherwise(found, await surveyed(), config)
-    if reading.services and reading.measures in (["errors"], ["latency"]):
-        about = await surveyed()
-        # What has stopped answering is still shown with the figures that it last gave.
-        down = state.down_lines(about.subjects[0], about.survey.seen, reading.language)
-        moved = about.trouble_with(reading.measures[0])
-        return replace(found, lines=[" ".join([*down, found.lines[0]]), *moved, *found.lines[1:]])
-    return found
+def _left_out(reading: Reading, found: Found) -> list[str]:
+    claims_nothing = reading.promql or not found.lines or _is_no_answer(found)
+    return [] if claims_nothing else unused(reading, found.form, found.used)
 
 
-async def _health(reading: Reading, about: About, config: Config) -> Found:
-    # "Is replication running?" asks for one figure, and not for the health of the whole.
-    part = replace(about, reading=about.reading.but(rest=words("health_words").sub(" ", reading.rest)))
-    if unused(reading.but(instances=[]), "health") and (figure := await part.search(least=1, known_only=True)):
-        return replace(figure, form="health")
-    whole = state.health(reading, about.survey.seen, about.logs.collector, config)
-    scraped = await about.scraped()
-    lines = scraped if scraped and reading.stranger else [*scraped, *whole.lines]
-    # Instances that all answer their scrapes may not all fail alike.
-    if reading.services and about.asks("ask_spread"):
-        logs = about.own_logs()
-        lines[:0] = (await replace(logs, reading=logs.reading.but(level="error", rest="")).lines()).lines[:1]
-    return replace(whole, lines=lines, used=f"{whole.used} {scraped}")
+def _joined(asked: Asked, answers: list[Found]) -> tuple[list[str], bool]:
+    """Every component's first line and then the rest; and whether even the best may be an answer to something else."""
+    reading = asked.reading
+    answers = sorted(answers, key=lambda found: (found.missed, len(_left_out(reading, found))))
+    lines = [*dict.fromkeys(line for found in answers for line in found.lines[:1])]
+    lines += dict.fromkeys(line for found in answers for line in (*aligned(found.table), *found.lines[1:]))
+    if not (left := _left_out(reading, answers[0])):
+        return lines, False
+    is_far = 2 * len(left) > len(unused(reading)) + bool(reading.services)
+    is_far |= any(LITERAL.fullmatch(word) or words("qualifier").fullmatch(word) for word in left)
+    # "Nothing is abnormal" must not pass for the answer to something else.
+    is_far |= reading.stranger in left or answers[0].form == "health"
+    listed = ", ".join(f"“{word}”" for word in left)
+    note = asked.say("chat.left_out" if is_far else "chat.not_considered", words=listed)
+    lines.insert(0 if is_far else 1 + lines[0].endswith((":", "：")), note)
+    return lines, is_far
 
 
-async def _otherwise(none: Found, about: About, config: Config) -> Found:
-    """When the direct lookup found nothing."""
-    reading = about.logs.reading
+async def _answer(asked: Asked, context: ChatContext) -> Found:
+    reading = asked.reading
+    # A plain request for a table or for lines needs no scan.
+    if plain := _plain_lookup(asked):
+        found = await plain(asked)
+        if reading.promql or plain is alerts or not (found.missed or _left_out(reading, found)):
+            return found
+    survey = await context.survey(asked.collector.user, reading.window)
+    for result in survey.results:
+        asked.collector.keep(result.step, result.pages)
+    surveyed = Surveyed(reading, asked.collector, asked.config, asked.incident, survey)
+    tried: list[Found] = []
+    for look in _lookups(surveyed):
+        if answer := await look(surveyed):
+            tried.append(answer)
+            if not (answer.missed or _left_out(reading, answer)):
+                break
+    return _best(surveyed, tried) if tried else _not_understood(surveyed)
+
+
+def _plain_lookup(asked: Asked) -> Callable[[Asked], Awaitable[Found]] | None:
+    reading = asked.reading
+    if reading.topic == "alerts" or reading.intent == "pods":
+        return pods if reading.intent == "pods" else alerts
+    if reading.promql:
+        return measure
+    if asked.asks("ask_requests") and not reading.per:
+        return None
+    is_table = reading.intent == "metric" and (reading.per or len(reading.measures) > 1 or reading.namespace)
+    return measure if is_table else logs if reading.intent == "logs" else None
+
+
+def _lookups(asked: Surveyed) -> list[Look]:
+    """The likeliest first. Each returns None when the question is not of its kind."""
+    reading, known_figures = asked.reading, partial(figures, known_only=True)
+    route_timings = partial(timings, of_route_only=True)
+    if reading.intent == "about" and words("technology").fullmatch(reading.stranger or ""):
+        return []
+    if asked.asks("ask_line"):
+        search: list[Look] = [messages, figures, findings]
+    elif asked.asks("ask_figure"):
+        search = [figures, messages, findings]
+    else:
+        search = [known_figures, messages, findings, figures]
     if reading.intent == "logs":
-        renamed = await about.own_logs().lines() if reading.subject else none
-        return await about.nearest_lines(renamed) if renamed.missed else renamed
-    if reading.intent == "pods" and about.asks("about_restarts"):
-        return await replace(about, reading=about.reading.but(topic="changes")).answer()
-    # A proxy's failures may be counted only in its access log.
-    if reading.measures == ["errors"] and (counted := await about.requests()):
-        return counted
-    # Under another of its names, a component may only have what a probe measures of it.
-    # With no cluster to ask, a "replica" is a database's.
-    if figure := await about.search(least=1, known_only=reading.intent == "metric"):
-        return figure
-    if reading.intent == "pods" and reading.services and about.asks("pod_trouble"):
-        return await _health(reading, about, config)
-    for name in about.survey.names_in("metrics", reading.subject) if reading.subject else []:
-        renamed = await _directly(replace(about.logs, reading=reading.but(services=[Entity(name=name)])), config)
-        if not renamed.missed:
-            return renamed
-    moved = [line for measure in reading.measures for line in about.trouble_with(measure)]
-    nearest = None if moved or reading.intent == "pods" else await about.search()
-    return nearest if nearest and nearest.used.strip() else replace(none, lines=[*none.lines, *moved])
+        return [requests, logs, messages] if "¶" not in reading.rest else [logs]
+    if reading.intent == "metric" and reading.measures:
+        # A pack may know a more particular figure than a table has, such as a replica's delay.
+        is_resource = reading.subject and not {*reading.measures} & {"errors", "latency"}
+        tables: list[Look] = [known_figures, _table] if is_resource else [_table, known_figures]
+        return [route_timings, requests, *tables, timings, *search]
+    if reading.intent == "pods":
+        # With no cluster to ask, a "replica" is a database's, and a container is a component.
+        restarts: list[Look] = [changes] if asked.asks("about_restarts") and not asked.asks("only_pods") else []
+        others: list[Look] = [*search, state] if asked.asks("ask_figure") else [state, *search]
+        return [pods, *restarts, *(others if reading.services else [known_figures])]
+    if reading.intent == "health":
+        is_of_component = reading.services or (asked.asks("ask_up") and not asked.asks("ask_working"))
+        return [state, requests, *search] if is_of_component else [requests, state, *search]
+    on_topic: dict[str | None, list[Look]] = {
+        "changes": [changes],
+        "onset": [requests, onset],
+        None: [route_timings, requests, *([state] if asked.asks("ask_spread") else [])],
+    }
+    last: list[Look] = [state] if reading.services and asked.asks("trouble") else []
+    return [*on_topic.get(reading.topic, [topology]), *search, timings, *last]
 
 
-async def _directly(logs: Logs, config: Config) -> Found:
-    if logs.reading.intent == "metric":
-        return await metrics.measure(logs.reading, logs.collector)
-    return await (state.pods(logs.reading, logs.collector, config) if logs.reading.intent == "pods" else logs.lines())
+async def _table(asked: Surveyed) -> Found:
+    """Under each name that the metrics have for the subject, with how the figure has moved, which an average hides."""
+    reading, found = asked.reading, await measure(asked)
+    for name in asked.names("metrics", reading.subject) if found.missed else ():
+        if name and not (renamed := await measure(asked.but(services=[Entity(name=name)]))).missed:
+            found = renamed
+            break
+    kinds = [f"{wanted}_{way}" for wanted in reading.measures for way in ("up", "down")]
+    moved = [one for one in asked.findings(asked.subjects) if one.item.kind in kinds and not one.item.peer]
+    return replace(found, lines=[*found.lines[:1], *map(asked.dated, moved[:MOST_ITEMS]), *found.lines[1:]])
+
+
+def _best(asked: Surveyed, tried: list[Found]) -> Found:
+    reading = asked.reading
+    every = len(unused(reading))
+    best, *others = sorted(tried, key=lambda found: (found.missed, len(_left_out(reading, found))))
+    # That a source has nothing of the kind is worth more than a fit by one word in three.
+    nothing = next((found for found in others if found.missed and not _is_no_answer(found)), None)
+    if nothing and (2 * len(_left_out(reading, best)) > every or not unused(reading, nothing.form)):
+        best, others = nothing, [best]
+    near = [found for found in others if not found.missed and 2 * len(_left_out(reading, found)) <= every]
+    beside = [line for found in near[:_MOST_OTHERS] for line in found.lines[: 1 + found.lines[0].endswith((":", "："))]]
+    # What has stopped answering is still shown with the figures that it last gave.
+    down = down_lines(asked, asked.subjects[0]) if reading.services and best.form != "health" else []
+    lines = best.lines[:_LINES_BESIDE_OTHERS] if beside and best.form != "logs" else best.lines
+    return replace(best, lines=[*dict.fromkeys([*lines[:1], *down, *lines[1:], *beside])])
+
+
+def _not_understood(asked: Surveyed) -> Found:
+    reading, survey = asked.reading, asked.survey
+    known = next((survey.known[entity] for entity in asked.subjects if entity in survey.known), None)
+    if not known:
+        stranger = reading.stranger and asked.say("chat.stranger", name=reading.stranger)
+        listed = [components(asked, [*survey.known.values()])] if survey.known else []
+        return Found([stranger or asked.say("chat.unclear"), *listed], missed=True)
+    pack = survey.packs.packs.get(known.technology or "")
+    titles = ", ".join(one.title[reading.language] for one in pack.readings.values()) if pack else ""
+    can_ask = asked.say("about.can_ask", figures=titles and asked.say("about.such_as", figures=titles))
+    unknown = asked.say("about.unknown", name=known.entity.name)
+    return Found([*down_lines(asked, known.entity), unknown, can_ask], missed=True)

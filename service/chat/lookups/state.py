@@ -1,106 +1,146 @@
-"""Service health, alerts and pod trouble."""
+"""Whether components are up and well, by the scans' findings."""
 
-from rootcall.host.arbiter.rules import REAL
+from rootcall.host.arbiter.rules import NOISE, REAL
 from rootcall.host.claims import check_claim
-from rootcall.host.evidence import EvidenceCollector
-from rootcall.host.observations import Observations, observe
+from rootcall.host.observations import Observations
 from rootcall.host.statements import Citable, claim_of
-from rootcall.messages import say
-from rootcall.schema.config.root import Config
+from rootcall.messages.keywords import coverage, keywords
 from rootcall.schema.entity import Entity
-from rootcall.schema.errors import NotConfiguredError
-from rootcall.schema.finding import Finding, Language
+from rootcall.schema.finding import Finding
 from rootcall.service.chat.followups import MOST_ITEMS, cited
-from rootcall.service.chat.lookups.answer import Found, fetch, headed, place_of, rows_of
-from rootcall.service.chat.reading import Reading
+from rootcall.service.chat.lookups import figures
+from rootcall.service.chat.lookups.answer import Found, sought
+from rootcall.service.chat.lookups.asked import Asked, Surveyed, named_in
+from rootcall.service.chat.lookups.counts import count
+from rootcall.service.chat.lookups.messages import kinds
 from rootcall.service.chat.vocabulary import words
 
+_LEAST_MATCH = 0.5
+_STRAINS = ("cpu_saturation", "usage_up", "memory_growth", "broad_shift", "log_new", "log_surge")
 
-def health(reading: Reading, seen: Observations, collector: EvidenceCollector, config: Config) -> Found:
-    subject, language, aliases = reading.subject, reading.language, config.investigation.aliases
+
+async def state(asked: Surveyed) -> Found:
+    reading = asked.reading
+    subject = asked.subjects[0] if asked.subjects else reading.subject
+    lines = health_lines(asked, asked.survey.seen, subject)
+    is_troubled = any(_is_trouble(one.item) and not one.item.until for one in asked.findings(asked.subjects))
+    lead = [asked.say("about.not_recovered")] if is_troubled and asked.asks("ask_recovered") else []
+    if asked.asks("ask_up") or down_lines(asked, subject):
+        lead += await _up_or_down(asked, subject)
+    lines[:0] = [" ".join(lead)] if lead else []
+    # Instances that are all up may not all fail alike.
+    if subject and asked.has("logs") and (asked.asks("ask_spread") or reading.instances):
+        errors = await count(asked, asked.names("logs", subject), level="error")
+        if errors and errors.rows:
+            listed = errors.listed("instance" if all(row.instance for row in errors.rows) else "service")
+            at = 0 if asked.asks("ask_spread") or not lead else 1
+            lines.insert(at, asked.say("about.errors_by", name=subject.name, count=errors.total, counts=listed))
+    if subject and asked.asks("ask_busy"):
+        at_work = sorted(await kinds(asked, subject), key=lambda kind: (kind.is_access, kind.is_error, -kind.count))
+        lines[2:2] = [kind.told(asked) for kind in at_work[:1]]
+    named_kinds = words("generic_kind").findall(reading.rest) if subject else []
+    # What holds for every instance holds for those that were named.
+    instances = [] if is_troubled else reading.instances
+    return Found(lines, form="health", used=" ".join([*lines[:3], *named_kinds, *instances]))
+
+
+def health_lines(asked: Asked, seen: Observations, subject: Entity | None) -> list[str]:
+    language, config = asked.reading.language, asked.config
     meant = subject and seen.resolver.resolve(subject)
-    findings = [cited for cited in seen.findings if cited.item.strength >= REAL]
-    findings = [cited for cited in findings if meant in (None, cited.item.entity, cited.item.peer)]
-    findings.sort(key=lambda cited: _is_activity(cited.item))
-    normal = [cited for entity, checks in seen.normal.items() if meant in (None, entity) for cited in checks]
-    ongoing = [cited for cited in findings if cited.item.until is None]
+    findings = [one for one in seen.findings if one.item.strength >= REAL]
+    findings = [one for one in findings if meant in (None, one.item.entity, one.item.peer)]
+    findings.sort(key=lambda one: (not _is_trouble(one.item), is_activity(one.item)))
+    normal = [one for entity, checks in seen.normal.items() if meant in (None, entity) for one in checks]
+    ongoing = [one for one in findings if one.item.until is None]
     shown: list[Citable] = [*(ongoing or findings)] if findings else [*normal]
-    claims = [claim_of(cited, language) for cited in shown[: 2 * MOST_ITEMS]]
-    held = [claim for claim in claims if not check_claim(claim, collector.evidence, config.zone, aliases)]
-    state = "trouble" if ongoing else "ended" if findings else "normal" if normal else "unseen"
-    state = "changed" if ongoing and _is_activity(ongoing[0].item) else state
-    name = subject.name if subject else reading.namespace or say("chat.everything", language)
-    fixes = [f"{cited.item.entity.name}: {cited.item.fix}" for cited in findings[:MOST_ITEMS] if cited.item.fix]
-    lines = [say(f"chat.health.{state}", language, name=name), *cited(held, language), *fixes]
-    lead = up_or_down(meant, seen, language) if state != "unseen" and words("ask_up").search(reading.rest) else []
-    return Found([*lead, *lines], form="health", used=" ".join(lines))
+    claims = [claim_of(one, language) for one in shown[: 2 * MOST_ITEMS]]
+    aliases, evidence = config.investigation.aliases, asked.collector.evidence
+    held = [claim for claim in claims if not check_claim(claim, evidence, config.zone, aliases)]
+    verdict = "trouble" if ongoing else "ended" if findings else "normal" if normal else "unseen"
+    if ongoing and not _is_trouble(ongoing[0].item):
+        verdict = "changed" if is_activity(ongoing[0].item) else "strained"
+    elif ongoing and meant and all(one.item.entity != meant for one in ongoing):
+        verdict = "callers"
+    name = subject.name if subject else asked.reading.namespace or asked.say("chat.everything")
+    fixes = [f"{one.item.entity.name}: {one.item.fix}" for one in findings[:MOST_ITEMS] if one.item.fix]
+    return [asked.say(f"chat.health.{verdict}", name=name), *cited(held, language), *fixes]
 
 
-def _is_activity(finding: Finding) -> bool:
+def is_activity(finding: Finding) -> bool:
     """A healthy component also gets more or less to do when another one fails."""
     return finding.kind in ("traffic_up", "traffic_down", "log_gone", "metric_shift") and not finding.cause
 
 
-def _going_on(seen: Observations) -> list[Finding]:
-    return [cited.item for cited in seen.findings if cited.item.strength >= REAL and not cited.item.until]
+def _is_trouble(finding: Finding) -> bool:
+    """A busy machine or a full disk may harm nothing."""
+    return not (is_activity(finding) or finding.standing or finding.kind in _STRAINS)
 
 
-def down_lines(entity: Entity | None, seen: Observations, language: Language) -> list[str]:
-    down = {
-        found.entity: found
-        for found in _going_on(seen)
-        if (found.kind == "instance_down" or found.cause == "unresponsive")
-        and entity in (None, found.peer or found.entity)
-    }
-    return [_down_line(found, language) for found in down.values()]
+def _going_on(asked: Surveyed) -> list[Finding]:
+    return [one.item for one in asked.findings([]) if not one.item.until]
 
 
-def _down_line(found: Finding, language: Language) -> str:
-    if 0 < len(found.instances) < (found.instances_total or 0):
-        return say("about.partly_down", language, name=found.entity.name, instances=", ".join(found.instances))
-    key = "about.down" if found.kind == "instance_down" else "about.unreachable"
-    return say(key, language, name=(found.peer or found.entity).name)
+def _outages(asked: Surveyed, entity: Entity | None) -> list[Finding]:
+    """The earliest first."""
+    down = (one for one in _going_on(asked) if one.kind == "instance_down" or one.cause == "unresponsive")
+    theirs = [one for one in down if entity in (None, one.peer or one.entity)]
+    return sorted(theirs, key=lambda one: one.onset.timestamp() if one.onset else 0)
 
 
-def up_or_down(entity: Entity | None, seen: Observations, language: Language) -> list[str]:
-    if lines := down_lines(entity, seen, language):
-        return lines
+def down_lines(asked: Surveyed, entity: Entity | None) -> list[str]:
+    lines: dict[Entity, str] = {}
+    outages = _outages(asked, entity)
+    for found in outages:
+        subject = found.peer or found.entity
+        own = (one for one in outages if one.entity == subject)
+        partly = next((one.instances for one in own if 0 < len(one.instances) < (one.instances_total or 0)), [])
+        key = "partly_down" if partly else "down" if found.kind == "instance_down" else "unreachable"
+        since = asked.say("about.down_since", time=asked.clock(found.onset)) if found.onset else ""
+        lines.setdefault(subject, asked.say(f"about.{key}", name=subject.name, instances=", ".join(partly)) + since)
+    return list(lines.values())
+
+
+async def _up_or_down(asked: Surveyed, entity: Entity | None) -> list[str]:
+    seen, going_on = asked.survey.seen, _going_on(asked)
+    loops = [one for one in going_on if one.kind == "restarts" and entity in (None, one.entity)]
+    looping = [asked.say("about.looping", name=name) for name in dict.fromkeys(one.entity.name for one in loops)]
+    down, instances = down_lines(asked, entity), asked.reading.instances
+    known = asked.survey.known.get(entity) if entity else None
+    if down and known and len(named_in(instances, *known.hosts)) == len(instances) > 0:
+        listed = [instance for one in _outages(asked, entity) for instance in one.instances]
+        spared = [name for name in instances if named_in(known.hosts, *listed) and not named_in([name], *listed)]
+        down[:0] = [asked.say("about.up", name=name) for name in spared]
+    if looping and entity and not down:  # whether it is up just now
+        looping += await _scraped(asked, entity)
+    if down or looping:
+        return [*down, *looping]
     if entity and seen.found_normal(entity, ["up", "workload"]):
-        return [say("about.up", language, name=entity.name)]
-    unanswered = (one.peer for one in _going_on(seen) if one.mechanism and one.mechanism.or_caller == "wrong_address")
+        each = await _scraped(asked, entity) if asked.asks("ask_each") else []
+        return [asked.say("about.up", name=entity.name + f" ({', '.join(instances)})" * bool(instances)), *each]
+    unanswered = (one.peer for one in going_on if one.mechanism and one.mechanism.or_caller == "wrong_address")
     if refused := [peer for peer in dict.fromkeys(unanswered) if peer and entity in (None, peer)]:
-        return [say("about.unreachable", language, name=peer.name) for peer in refused]
+        return [asked.say("about.unreachable", name=peer.name) for peer in refused]
     if entity is None:
-        return [say("about.all_up", language)]
+        return [asked.say("about.all_up")] if seen.normal else []
     works = seen.found_normal(entity, ["traffic", "errors", "latency"])
-    return [say("about.up" if works else "about.maybe_up", language, name=entity.name)]
+    return [asked.say("about.up" if works else "about.maybe_up", name=entity.name)] if known else []
 
 
-async def alerts(reading: Reading, collector: EvidenceCollector) -> Found:
-    result = await fetch(collector, reading, "metrics", "list_alerts", service=place_of(reading)["service"])
-    table = [
-        [
-            str(row["name"]),
-            str(entity["name"]) if isinstance(entity := row.get("entity"), dict) else "",
-            say("chat.alert.ended" if row.get("until") else "chat.alert.firing", reading.language),
-        ]
-        for row in rows_of(result, "alerts")
-    ]
-    count = say("chat.alert.count", reading.language, count=result.first.limits.total)
-    return Found([count], headed(table, "chat.alert.header", reading), form="alerts")
+async def _scraped(asked: Surveyed, entity: Entity) -> list[str]:
+    return [told.line for told in await figures.of(asked, entity, "scrape target") if told.figure.match == 1][:1]
 
 
-async def pods(reading: Reading, collector: EvidenceCollector, config: Config) -> Found:
-    place = place_of(reading)
-    listed = await fetch(
-        collector, reading, "kubernetes", "list_kubernetes_resources", kind="pods", namespace=place["namespace"]
-    )
-    if error := listed.first.error:
-        return Found([], missed=error.kind == NotConfiguredError.kind)
-    rows = [row for row in rows_of(listed, "resources") if place["service"] in (None, row.get("service"), row["name"])]
-    unhealthy = [row for row in rows if not row.get("healthy", True)]
-    table = [[str(row.get(key) or "") for key in ("namespace", "name", "status")] for row in unhealthy or rows]
-    count = say("chat.pods.count", reading.language, count=len(rows), unhealthy=len(unhealthy))
-    scan = await fetch(collector, reading, "kubernetes", "scan_kubernetes", **place)
-    causes = health(reading, observe([scan], reading.window, config.investigation.aliases), collector, config)
-    return Found([count, *causes.lines], headed(table, "chat.pods.header", reading), form="pods", used=str(table))
+async def findings(asked: Surveyed) -> Found | None:
+    """Those that have the question's words, in their text or in the name of their cause."""
+    wanted, language = keywords(sought(asked.reading, "messages")), asked.reading.language
+    fitting = []
+    for one in asked.findings(asked.subjects, NOISE):
+        finding, title = one.item, one.item.mechanism and one.item.mechanism.title.get(language)
+        text = (
+            f"{claim_of(one, language).text} {finding.quote or ''} {finding.kind} {finding.cause or ''} {title or ''}"
+        )
+        fitting.append((coverage(wanted, text), text, one))
+    best = max((match for match, *_ in fitting), default=0)
+    told = asked.dated if asked.asks("ask_when") else asked.told
+    shown = [(text, told(one)) for match, text, one in fitting if match == best >= _LEAST_MATCH][:MOST_ITEMS]
+    return Found([line for _, line in shown], form="messages", used=shown[0][0]) if shown else None

@@ -1,0 +1,80 @@
+"""Which access lines a question means: whose log, and which routes."""
+
+import re
+
+from rootcall.messages.keywords import keywords
+from rootcall.schema.entity import Entity
+from rootcall.service.chat.lookups.answer import sought
+from rootcall.service.chat.lookups.asked import Surveyed, named_in
+from rootcall.service.chat.lookups.counts import Counts, count
+from rootcall.service.chat.vocabulary import words
+
+_METHOD = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE)\b", re.ASCII)
+_PATH = re.compile(r"(?<![\w/])/[\w/.{}:-]*[\w}]", re.ASCII)
+_ID = re.compile(r"/(?:\d[^/]*|[{:][^/]*)")
+
+
+async def access_lines(asked: Surveyed) -> tuple[Counts, Counts] | None:
+    """The subject's requests, and those of them whose route the question names. None, if it logs none."""
+    if not asked.has("logs") or asked.is_of_stranger or asked.asks("ask_outbound"):
+        return None
+    if not (counted := await count(asked, [None], by_route=True)):
+        return None
+    served = _served(asked, counted.where(lambda row: row.status))
+    return (served, _routes_meant(asked, served)) if served.rows else None
+
+
+def logged_by(asked: Surveyed, served: Counts) -> str:
+    return ", ".join(dict.fromkeys(asked.component(service).name for service in served.by("service")))
+
+
+def words_used(asked: Surveyed, served: Counts, chosen: Counts) -> str:
+    places = (f"{row.service} {row.instance} {row.upstream}" for row in (chosen.rows or served.rows))
+    return " ".join([*chosen.by("route"), *_PATH.findall(asked.reading.rest if chosen.rows else ""), *places])
+
+
+def _served(asked: Surveyed, every: Counts) -> Counts:
+    """The subject's own lines, or else those that the proxy wrote of it. With no subject, the proxy's."""
+    by_component = every.split(lambda row: asked.component(row.service))
+
+    def in_front(component: Entity) -> tuple[bool, int]:
+        return component.kind == "load_balancer" or _is_proxy(component), by_component[component].number
+
+    front = by_component[max(by_component, key=in_front)] if by_component else every
+    subject = next((one for one in asked.subjects if asked.reading.services or one in by_component), None)
+    is_aside = "§" not in asked.reading.rest  # named only before the question itself
+    if subject is None or (subject not in by_component and (subject.kind == "load_balancer" or is_aside)):
+        return front
+    known = asked.survey.known.get(subject)
+    places = [subject.name, *(known.addresses + known.hosts if known else ())]
+    behind = front.where(lambda row: named_in(places, row.upstream))
+    by_name = front.where(lambda row: keywords(subject.name) & keywords(row.route or ""))
+    candidates = [one for one in (by_component.get(subject), behind, by_name) if one and one.rows]
+    instances = asked.reading.instances
+    theirs = (one.where(lambda row: named_in(instances, row.service, row.instance, row.upstream)) for one in candidates)
+    return next((one for one in (*theirs, *candidates) if one.rows), every.where(lambda _: False))
+
+
+def _is_proxy(component: Entity) -> bool:
+    return bool(words("load_balancer").search(component.name))
+
+
+def _routes_meant(asked: Surveyed, served: Counts) -> Counts:
+    """By the path that the question gives, or by the most words in common: "orders" means POST /orders."""
+    rest = asked.reading.rest
+    method, path = _METHOD.search(rest), _PATH.search(rest)
+    # To a database a session is a connection, but /sessions is no answer to a question about connecting.
+    wanted = keywords(words("connecting").sub(" ", sought(asked.reading.but(services=[]), "requests")))
+
+    def fit(route: str) -> float:
+        own_method, _, own_path = route.partition(" ")
+        if method and method[0] != own_method:
+            return 0
+        if path:
+            return f"{own_path}/".startswith(f"{_ID.sub('/{id}', path[0])}/")
+        # A minor word, such as "customers", only breaks a tie.
+        shared = len(wanted & keywords(own_path)) + bool(method)
+        return shared and shared + len(keywords(rest) & keywords(own_path)) / 10
+
+    best = max(map(fit, served.by("route")), default=0)
+    return served.where(lambda row: best and row.route and fit(row.route) == best)

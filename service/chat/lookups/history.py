@@ -1,0 +1,122 @@
+"""What changed, and when the trouble began."""
+
+from collections import Counter
+from datetime import timedelta
+
+from rootcall.host.evidence import Cited
+from rootcall.host.statements import claim_of
+from rootcall.messages import term
+from rootcall.messages.keywords import LITERAL, coverage, keywords
+from rootcall.schema.finding import Finding
+from rootcall.schema.topology import Change
+from rootcall.service.chat.followups import MOST_ITEMS
+from rootcall.service.chat.lookups.answer import MOST_ROWS, Found, sought
+from rootcall.service.chat.lookups.asked import Surveyed, named_in
+from rootcall.service.chat.lookups.messages import kinds, messages
+from rootcall.service.chat.lookups.state import is_activity
+from rootcall.service.chat.lookups.templates import gist
+from rootcall.service.chat.vocabulary import implied_by
+
+_CHANGE_KINDS = {
+    "about_deploys": ("deploy",),
+    "about_restarts": ("restart", "deploy"),
+    "about_settings": ("config", "flag", "reload"),
+}
+# A process logs that it has started some seconds after its start time.
+_START_UP = timedelta(seconds=15)
+
+
+async def changes(asked: Surveyed) -> Found:
+    subjects, language = asked.subjects, asked.reading.language
+    wanted = [kind for key, listed in _CHANGE_KINDS.items() if asked.asks(key) for kind in listed]
+    named = [*asked.reading.instances, *LITERAL.findall(asked.reading.rest)]
+    theirs = [cited for cited in asked.survey.seen.changes[::-1] if not subjects or cited.item.entity in subjects]
+    theirs = [cited for cited in theirs if named_in(named, cited.item.summary)] or theirs
+    meant = [cited for cited in theirs if not wanted or cited.item.kind in wanted]
+    lines = [_change(asked, cited) for cited in (meant or theirs)[:MOST_ROWS]]
+    name = ", ".join(entity.name for entity in subjects) or asked.say("chat.everything")
+    if meant:
+        # A scan lists only the latest starts of a crash loop, and its finding counts them all.
+        loops = [cited for cited in asked.findings(subjects) if cited.item.kind == "restarts" and "restart" in wanted]
+        counts = Counter((change.entity.name, change.kind) for change in _distinct(meant))
+        looping = {cited.item.entity.name for cited in loops}
+        counted = (
+            f"{entity} {term('kind', kind, language).lower()}" + f" ×{count}" * (entity not in looping)
+            for (entity, kind), count in counts.items()
+        )
+        head = asked.say("about.changes", counts=", ".join(counted), time=asked.clock(meant[0].item.at))
+        lines[:0] = [*map(asked.told, loops[:1]), head]
+    elif "deploy" in wanted and (release := await _release_logged(asked, theirs)):
+        lines.insert(0, release)
+    elif "restart" in wanted and (logged := await _starts_and_stops(asked)):
+        lines[:0] = logged
+    else:
+        what = term("kind", wanted[0] if wanted else "other", language).lower()
+        lines[:0] = [asked.say("about.other_changes")] if lines else []
+        lines.insert(0, asked.say("about.no_changes", name=name, kind=what))
+        return Found(lines, missed=True, form="changes", used=" ".join(lines))
+    return Found(lines, form="changes", used=" ".join(lines))
+
+
+def _distinct(listed: list[Cited[Change]]) -> list[Change]:
+    """Metrics and logs may each tell of the same restart."""
+    kept: list[Cited[Change]] = []
+    unpaired: list[Cited[Change]] = []
+    for cited in listed:
+        twins = (
+            other
+            for other in unpaired
+            if other.server != cited.server and abs(other.item.at - cited.item.at) <= _START_UP
+            if (other.item.entity, other.item.kind) == (cited.item.entity, cited.item.kind)
+        )
+        if twin := next(twins, None):
+            unpaired.remove(twin)
+        else:
+            kept.append(cited)
+            unpaired.append(cited)
+    return [cited.item for cited in kept]
+
+
+async def _release_logged(asked: Surveyed, listed: list[Cited[Change]]) -> str | None:
+    """With no version label, a release shows only as a restart, and as what the new process says of itself."""
+    restarted = dict.fromkeys(cited.item.entity for cited in listed if cited.item.kind == "restart")
+    for entity in [*restarted][:MOST_ITEMS]:
+        for kind in sorted(await kinds(asked, entity), key=lambda kind: not kind.names_itself):
+            if "version" in " ".join(implied_by(kind.sample)):
+                return asked.say("about.maybe_deployed", name=entity.name, line=gist(kind.sample))
+    return None
+
+
+async def _starts_and_stops(asked: Surveyed) -> list[str]:
+    """A scan knows a restart only by a start time, or by a start-up line that a pack knows."""
+    written = await kinds(asked, asked.subjects[0] if asked.subjects else None)
+    since = asked.survey.seen.window
+    new = [kind for kind in written if not since or kind.earliest.first >= since.start]
+    telling = [kind for kind in new if keywords(" ".join(implied_by(kind.sample))) & {"restart", "shutdown"}]
+    return [kind.told(asked) for kind in sorted(telling, key=lambda kind: kind.earliest.first)[:MOST_ITEMS]]
+
+
+def _change(asked: Surveyed, cited: Cited[Change]) -> str:
+    change, text = cited.item, claim_of(cited, asked.reading.language).text
+    replaced = change.before and change.before not in text and asked.say("about.before", value=change.before)
+    notes = "; ".join(note for note in (replaced, change.author) if note)
+    return f"- {change.at.astimezone(asked.config.zone):%Y-%m-%d %H:%M:%S} {text}" + (f" ({notes})" if notes else "")
+
+
+async def onset(asked: Surveyed) -> Found | None:
+    """The findings that fit best, earliest first. A line that tells of the event dates it better than a scrape."""
+    subjects = asked.subjects
+    wanted = keywords(sought(asked.reading, "onset"))
+    ranked_by = wanted | {"error"} if asked.asks("failing") else wanted
+
+    def rank(cited: Cited[Finding]) -> tuple[float, bool, bool, float]:
+        found = cited.item
+        match = coverage(ranked_by, f"{asked.told(cited)} {found.kind} {found.cause}")
+        return -match, is_activity(found), found.entity not in subjects, found.onset.timestamp() if found.onset else 0
+
+    begun = (cited for cited in asked.findings(subjects) if cited.item.onset)
+    lines = [asked.dated(cited) for cited in sorted(begun, key=rank)[:MOST_ITEMS]]
+    logged = await messages(asked) if (subjects or wanted) and not asked.asks("ask_how_long") else None
+    if logged:
+        return Found([*logged.lines[:2], *lines], form="onset", used=" ".join([logged.used, *lines]))
+    return Found(lines, form="onset", used=" ".join(lines)) if lines else None
