@@ -1,8 +1,9 @@
 """A recording: a folder of telemetry that stands in for the live systems."""
 
+import gzip
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cached_property
@@ -164,6 +165,13 @@ class Skipped:
                 for path, (count, line, problem) in self._by_file.items()
             ]
         )
+
+
+def save_json_lines(path: Path, documents: Iterable[object]) -> None:
+    """Adds them to a gzipped file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with gzip.open(path, "ab") as file:
+        file.writelines(orjson.dumps(document, option=orjson.OPT_APPEND_NEWLINE) for document in documents)
 
 
 def json_lines(path: Path, skipped: Skipped) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -1,19 +1,16 @@
 """`rootcall record` for logs."""
 
 import asyncio
-import gzip
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-
-import orjson
 
 from rootcall.policy.call import Call
 from rootcall.schema.window import Window
+from rootcall.servers.kit.recording import save_json_lines
 from rootcall.servers.kit.sources import Sources
 from rootcall.servers.kit.toolset import RedactJson
 from rootcall.servers.logs.backends.base import LogBackend, Query
-from rootcall.servers.logs.line import Line
 from rootcall.servers.logs.parsing.reader import document_of
 from rootcall.servers.logs.sampling import Sample, take_sample
 from rootcall.servers.logs.scan import with_baseline
@@ -35,12 +32,5 @@ async def record(
             notes.append(f"Logs of {name}: one request in {1 / sample.rate:.0f} is kept, with {errors}.")
         if lines:
             path = folder / "logs" / (re.sub(r"[^\w-]", "_", name) + ".jsonl.gz")
-            await asyncio.to_thread(_write, path, lines, redact)
+            await asyncio.to_thread(save_json_lines, path, (redact(dict(document_of(line))) for line in lines))
     return notes
-
-
-def _write(path: Path, lines: Iterable[Line], redact: RedactJson) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with gzip.open(path, "ab") as file:
-        for line in lines:
-            file.write(orjson.dumps(redact(dict(document_of(line))), option=orjson.OPT_APPEND_NEWLINE))

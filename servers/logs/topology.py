@@ -53,7 +53,7 @@ class Survey:
         if namespaces := [namespace for known, namespace in self.lines if known == name]:
             peer = self.entity(name, near if near in namespaces else namespaces[0])
         else:
-            peer = self.entity(name, None).model_copy(update={"kind": callee.kind(self.errors.reader.packs)})
+            peer = self.entity(name, None).but(kind=callee.kind(self.errors.reader.packs))
         return peer if self.scope.permits(peer) else OUT_OF_SCOPE
 
     @cached_property
@@ -100,7 +100,7 @@ class Survey:
         listening = (event for event in self.events if event.line.key == key)
         addresses = {str(address) for event in listening if (address := _address_in(event))}
         return Component(
-            entity=self.entity(*key).model_copy(update={"kind": packs.kind_of(technology)}),
+            entity=self.entity(*key).but(kind=packs.kind_of(technology)),
             technology=technology,
             speaks=packs.packs[technology].speaks if technology else None,
             naming="product" if packs.called(key[0]) else "own",

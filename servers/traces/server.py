@@ -153,7 +153,7 @@ class TraceTools:
         result = scan(replace(sample, traces=traces, failing=failing), window, source, call.redact, self._packs)
         link = self._sources.by_name[source].trace_link
         findings = [
-            finding.model_copy(update={"link": link(finding.trace_ids[0])}) if finding.trace_ids else finding
+            finding.but(link=link(finding.trace_ids[0])) if finding.trace_ids else finding
             for finding in result.findings
         ]
         inside = sum(trace.time >= window.start.timestamp() for trace in traces)
@@ -161,9 +161,7 @@ class TraceTools:
         warnings = []
         if inside and result.coverage[0].baseline is None:
             warnings.append("Too few traces to compare with; only errors are reported. Start the window later.")
-        answer = Answer(
-            summary, result.model_copy(update={"findings": findings}), source, window=window, warnings=warnings
-        )
+        answer = Answer(summary, result.but(findings=findings), source, window=window, warnings=warnings)
         return _completed(answer, Gathered({source: sample}, []), empty=not inside and not findings)
 
     async def _window(self, call: Call, start: str | None, end: str | None, source: str | None, scan: bool) -> Window:

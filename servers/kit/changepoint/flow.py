@@ -1,4 +1,8 @@
-"""Requests that leave their usual path: of those that came the same way, more now miss a step or take a new one."""
+"""Requests that leave their usual path: of those that came the same way, more now miss a step or take a new one.
+
+Each server says which steps to expect. Log statements run in order, so logs expect each after the one before it.
+Calls may run side by side, so traces expect each anywhere in its operation.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

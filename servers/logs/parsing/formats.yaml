@@ -31,7 +31,7 @@ formats:
   # Access logs.
   - name: common and combined log formats
     pattern: >-
-      (?:[\w.-]+:\d+ )?[\w.:-]+ \S+ \S+ \[(?P<time>\d\d/\w{3}/\d{4}[: ][^\]]+)\]
+      (?:[\w.-]++:\d++ )?[\w.:-]++ \S++ \S++ \[(?P<time>\d\d/\w{3}/\d{4}[: ][^\]]+)\]
       (?P<message>"(?:[^"\\]|\\.)*+" %{STATUS:status})(?: \S+ "(?:[^"\\]|\\.)*+" "(?:[^"\\]|\\.)*+"(?: "[^"]*")?(?: \d+)?
       (?:rt=|request_time=)?"?(?P<duration_s>\d+\.\d{3})\b)?
   - name: uWSGI
@@ -45,11 +45,11 @@ formats:
   - name: Gin
     pattern: '\[GIN\] (?P<time>\d{4}/\d\d/\d\d - [\d:]+) \| (?P<message>%{STATUS:status} \| +%{DURATION:duration})'
   - name: Django, uvicorn and other quoted requests
-    pattern: '(?:[\w.]+(?::| -) )?(?:\[%{TIME:time}\] |[\w.:]+ - (?:- \[[^\]]+\] )?)?(?P<message>"%{METHOD} \S+ HTTP/[\d.]+" %{STATUS:status})'
+    pattern: '(?:[\w.]++(?::| -) )?(?:\[%{TIME:time}\] |[\w.:]++ - (?:- \[[^\]]+\] )?)?(?P<message>"%{METHOD} \S+ HTTP/[\d.]+" %{STATUS:status})'
   - name: morgan
     pattern: '(?P<message>%{METHOD} /\S* %{STATUS:status} (?:\S+ - )?%{DURATION:duration})'
   - name: Rails
-    pattern: '(?:\w*: )?(?:\[[\w-]+\] )*(?P<message>Completed %{STATUS:status} [\w ]+ in %{DURATION:duration})'
+    pattern: '(?:\w*+: )?(?:\[[\w-]+\] )*(?P<message>Completed %{STATUS:status} [\w ]+ in %{DURATION:duration})'
 
   # Libraries.
   - name: klog and glog

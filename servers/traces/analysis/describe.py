@@ -52,13 +52,12 @@ class Spread:
         total = len(_names(process.instance for process in (*self.affected, *self.spared)))
         versions = {process.version for process in self.affected}
         apart = self.spared and len(versions) == 1 and versions.isdisjoint(process.version for process in self.spared)
-        placed = {
-            "instances": instances[:MAX_INSTANCES],
-            "instances_total": total or None,
-            "nodes": _names(process.node for process in self.affected)[:MAX_INSTANCES],
-            "version": versions.pop() if apart else None,
-        }
-        return finding.model_copy(update=placed)
+        return finding.but(
+            instances=instances[:MAX_INSTANCES],
+            instances_total=total or None,
+            nodes=_names(process.node for process in self.affected)[:MAX_INSTANCES],
+            version=versions.pop() if apart else None,
+        )
 
 
 def _names(names: Iterable[str | None]) -> list[str]:
@@ -118,4 +117,4 @@ def strongest(findings: Iterable[Finding]) -> list[Finding]:
 
 def doubted(finding: Finding, most: float, because: str, name: str = "") -> Finding:
     summary = tell(f"traces.doubt.{because}", sentence=finding.summary[:-1], name=name)
-    return finding.model_copy(update={"strength": min(finding.strength, most), "summary": summary})
+    return finding.but(strength=min(finding.strength, most), summary=summary)

@@ -122,7 +122,7 @@ def _origin_finding(failure: _Failure, rise: Rise[Point], weight: float, tests: 
         peer=failure.peer,
     )
     frames = frames_in(redact(error_text(span) or ""))
-    return finding.model_copy(update={"quote": quote_of(span, redact), "frames": frames})
+    return finding.but(quote=quote_of(span, redact), frames=frames)
 
 
 def _uncompared(failure: _Failure, points: list[Point], score: float, past: str, redact: Redact) -> Finding:
@@ -142,7 +142,7 @@ def _uncompared(failure: _Failure, points: list[Point], score: float, past: str,
         trace_ids=examples(points),
     )
     spread = Spread([point.span.process for point in points], [])
-    return spread.place(finding).model_copy(update={"instances_total": None})
+    return spread.place(finding).but(instances_total=None)
 
 
 def _rare(

@@ -88,14 +88,9 @@ def _finding(
     edges = {"delayed": len(hub.delayed), "measured": len(hub.delayed) + hub.normal}
     key = "traces.hub.even" if even else "traces.hub.uneven"
     summary = tell(key, name=hub.entity.name, lost=duration(slowdowns[clearest].slow), **edges)
-    update = {
-        "entity": hub.entity,
-        "peer": None,
-        "summary": summary,
-        "strength": round(min(strength, _CONTESTED) if contested else strength, 3),
-        "cause": NETWORK_DELAY if even else _SLOW_SERVICE,
-    }
-    return spread.place(shown.model_copy(update=update))
+    strength = round(min(strength, _CONTESTED) if contested else strength, 3)
+    cause = NETWORK_DELAY if even else _SLOW_SERVICE
+    return spread.place(shown.but(entity=hub.entity, peer=None, summary=summary, strength=strength, cause=cause))
 
 
 def _calls_at(entity: Entity, slowdown: Slowdown) -> list[tuple[Process, float, float]]:

@@ -65,4 +65,4 @@ def _entity(address: str, kind: EntityKind | None, caller: Entity) -> Entity:
         namespace = caller.namespace  # a bare name resolves in the caller's namespace
     elif kind is None:
         return Entity(name=name, kind="external")
-    return caller.model_copy(update={"name": name, "kind": kind or "service", "namespace": namespace})
+    return caller.but(name=name, kind=kind or "service", namespace=namespace)

@@ -76,9 +76,7 @@ def _in_scope(findings: list[Finding], edges: Iterable[Edge]) -> list[Finding]:
     troubled = any(finding.entity == OUT_OF_SCOPE and finding.strength >= NOTABLE for finding in findings)
     callers = {edge.caller for edge in edges if troubled and edge.callee == OUT_OF_SCOPE}
     return [
-        finding.model_copy(update={"peer": OUT_OF_SCOPE})
-        if finding.entity in callers and finding.peer is None
-        else finding
+        finding.but(peer=OUT_OF_SCOPE) if finding.entity in callers and finding.peer is None else finding
         for finding in findings
         if finding.entity != OUT_OF_SCOPE
     ]
@@ -120,7 +118,7 @@ def _with_requests(normal: list[Checked], visits: Sequence[Visit], start: float)
     for visit in visits:
         if visit.trace.time >= start and not visit.entry.failed:
             served[visit.entity].append(visit.entry.process.version)
-    return [one.model_copy(update={"requests": count_of_newest(served[one.entity]) or None}) for one in normal]
+    return [one.but(requests=count_of_newest(served[one.entity]) or None) for one in normal]
 
 
 def _deploys(visits: Sequence[Visit]) -> list[Change]:

@@ -46,10 +46,10 @@ def with_mechanism(finding: Finding, packs: Library) -> Finding:
     failure = failure_reader(packs).read(finding.quote, None, hint=f"tcp://{finding.peer.name}" if finding.peer else "")
     if failure is None:
         return finding
-    said: dict[str, object] = {"cause": failure.cause, "mechanism": failure.mechanism}
+    finding = finding.but(cause=failure.cause, mechanism=failure.mechanism)
     if failure.rule.fault != "server":
-        said["kind"] = "error_origin"
-    elif failure.callee and not (finding.peer and failure.rule.addressed):
+        return finding.but(kind="error_origin")
+    if failure.callee and not (finding.peer and failure.rule.addressed):
         peer = Entity(name=failure.callee.name, kind=failure.callee.kind(packs))
-        said |= {"kind": "dependency_errors", "peer": peer}
-    return finding.model_copy(update=said)
+        return finding.but(kind="dependency_errors", peer=peer)
+    return finding

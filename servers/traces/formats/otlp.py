@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import orjson
 from pydantic import JsonValue
 
 from rootcall.schema.envelope import JsonObject
@@ -55,7 +54,7 @@ def _span(raw: Any, process: Process) -> Span:
     )
 
 
-def export_request(trace: Trace, redact: RedactJson) -> bytes:
+def export_request(trace: Trace, redact: RedactJson) -> object:
     """One line of a recording. Attributes are redacted as a mapping, since a key can be what marks a secret."""
     by_process = group_by(trace.spans, lambda span: span.process)
     batches = [
@@ -65,7 +64,7 @@ def export_request(trace: Trace, redact: RedactJson) -> bytes:
         }
         for process, spans in by_process.items()
     ]
-    return orjson.dumps({"resourceSpans": batches}, option=orjson.OPT_APPEND_NEWLINE)
+    return {"resourceSpans": batches}
 
 
 def _identity(process: Process) -> JsonObject:
