@@ -45,6 +45,12 @@ def trusted_yaml(content: bytes | str) -> Any:
 
 
 @cache
+def bundled_patterns(package: str, name: str) -> dict[str, re.Pattern[str]]:
+    """From a file of named lists of alternatives. They match in any letter case."""
+    return {key: re.compile("|".join(parts), re.IGNORECASE) for key, parts in bundled_yaml(package, name).items()}
+
+
+@cache
 def digest_of(*packages: str) -> str:
     """Changes when any of their source or data files does."""
     paths = (path for package in packages for path in sorted(Path(str(files(package))).rglob("*")))

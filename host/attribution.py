@@ -46,26 +46,21 @@ def coinciding(findings: Sequence[Finding], resolver: EntityResolver) -> dict[st
 
 def attributed(findings: Sequence[Cited[Finding]], resolver: EntityResolver) -> Iterator[Cited[Finding]]:
     """An error that names a component which only metrics know is about that component."""
-    unlogged = [
-        entity
-        for entity, profile in resolver.profiles.items()
-        if "logs" not in profile.servers and "traces" not in profile.servers and entity.kind != "node"
-    ]
+    written = {entity for entity, profile in resolver.profiles.items() if profile.servers & {"logs", "traces"}}
+    unlogged = [entity for entity in resolver.profiles if entity not in written and entity.kind != "node"]
     for cited in findings:
-        finding = cited.item
-        is_error = finding.kind == "error_logs" or bool(finding.mechanism and finding.kind != "instance_down")
-        if cited.server != "logs" or finding.peer or not (is_error and finding.quote):
-            yield cited
-            continue
-        text = finding.quote[:_READ_CHARS].partition("\n")[0]
-        words = set(_WORD.findall(text.lower()))
-        named = [entity for entity in unlogged if _is_named(entity, words)]
-        # "Out of memory" is the writer's own trouble, unless it is what the other side answered.
-        is_own = finding.kind != "error_logs" and not _PASSED_ON.search(text)
-        if len(named) != 1 or is_own or named[0] == resolver.resolve(finding.entity):
-            yield cited
-        else:
-            yield replace(cited, item=finding.but(kind="dependency_errors", peer=named[0]))
+        peer = _named_in(cited.item, unlogged) if cited.server == "logs" and not cited.item.peer else None
+        is_of_another = peer and peer != resolver.resolve(cited.item.entity)
+        yield replace(cited, item=cited.item.but(kind="dependency_errors", peer=peer)) if is_of_another else cited
+
+
+def _named_in(finding: Finding, entities: Sequence[Entity]) -> Entity | None:
+    text = (finding.quote or "")[:_READ_CHARS].partition("\n")[0]
+    # "Out of memory" is the writer's own trouble, unless it is what the other side answered.
+    is_answer = finding.mechanism and finding.kind != "instance_down" and _PASSED_ON.search(text)
+    words = set(_WORD.findall(text.lower())) if finding.kind == "error_logs" or is_answer else set()
+    named = [entity for entity in entities if _is_named(entity, words)]
+    return named[0] if len(named) == 1 else None
 
 
 def _is_named(entity: Entity, words: set[str]) -> bool:

@@ -65,14 +65,14 @@ class Profile:
 def join(views: Iterable[View], declared: Collection[str], owners: Mapping[str, str]) -> list[Profile]:
     """`declared` are the names that the CMDB or the config gives, as `name_key` has them. They always win."""
     # An error that names only a technology is a source of its own: the same logs may hold that server's lines too.
-    views = sorted(views, key=lambda view: (*_PREFERRED, view[0]).index(view[0]))
     views = [("errors" if view.naming == "product" and not view.answered else server, view) for server, view in views]
     ordered = sorted(views, key=lambda view: (*_PREFERRED, view[0]).index(view[0]))
     profiles = [Profile.of(server, view) for server, view in ordered]
     _drop_project(profiles, declared)
     nodes = [profile for profile in profiles if profile.entity.kind == "node"]
     named = _by_name(profile for profile in profiles if profile.naming != "address" and profile not in nodes)
-    named = _by_hosts(_by_product(_by_replica(_by_facts(named, declared), declared), declared), declared)
+    for joined in (_by_facts, _by_replica, _by_product, _by_hosts):
+        named = joined(named, declared)
     unplaced = []
     addressed = _by_address(profile for profile in profiles if profile.naming == "address" and profile not in nodes)
     for view in addressed:

@@ -8,10 +8,6 @@ from rootcall.schema.entity import PLACE, Entity
 from rootcall.schema.names import name_key, without_replica
 from rootcall.schema.topology import Resource
 
-# A node or a namespace may share its name with a service. The other kinds are views of one thing:
-# the `service` of one source is the `database` of another.
-_DISTINCT_KINDS = ("node", "namespace", "cluster", "project", "app")
-
 
 class EntityResolver:
     def __init__(
@@ -31,7 +27,7 @@ class EntityResolver:
         self._joined = {member: profile.entity for profile in profiles for member in profile.members}
         by_name: dict[tuple[str, str], set[Entity]] = defaultdict(set)
         for member, entity in self._joined.items():
-            by_name[_key(member)].add(entity)
+            by_name[member.key].add(entity)
         self._joined_by_name = {key: found.pop() for key, found in by_name.items() if len(found) == 1}
         self._known: dict[tuple[str, str], list[Entity]] = defaultdict(list)
         self._resolved: dict[Entity, Entity] = {}
@@ -64,7 +60,7 @@ class EntityResolver:
         """The fullest identity that fits. One that fits several, or none, stays as it is."""
         if entity not in self._resolved:
             renamed = self._renamed(entity)
-            fitting = [known for known in self._known.get(_key(renamed), []) if renamed.may_be_where(known)]
+            fitting = [known for known in self._known.get(renamed.key, []) if renamed.may_be_where(known)]
             self._resolved[entity] = fitting[0] if len(fitting) == 1 else renamed
         return self._resolved[entity]
 
@@ -79,7 +75,7 @@ class EntityResolver:
         return self._resources.get(entity)
 
     def _renamed(self, entity: Entity) -> Entity:
-        joined = self._joined.get(entity) or self._joined_by_name.get(_key(entity))
+        joined = self._joined.get(entity) or self._joined_by_name.get(entity.key)
         if joined and entity.name.casefold() not in self._aliases and entity.may_be_where(joined):
             kind = entity.kind if joined.kind == "other" and entity.kind != "service" else joined.kind
             entity = entity.but(name=joined.name, kind=kind)
@@ -87,7 +83,7 @@ class EntityResolver:
         return entity.but(name=name) if name else entity
 
     def _learn(self, entity: Entity) -> None:
-        namesakes = self._known[_key(entity)]
+        namesakes = self._known[entity.key]
         fitting = [index for index, known in enumerate(namesakes) if entity.may_be_where(known)]
         if not fitting:
             namesakes.append(entity)
@@ -96,12 +92,3 @@ class EntityResolver:
             filled = {part: getattr(known, part) or getattr(entity, part) for part in PLACE}
             kind = entity.kind if known.kind in ("service", "other") and entity.kind != "other" else known.kind
             namesakes[fitting[0]] = known.but(kind=kind, **filled)
-
-
-def alike(one: Entity, other: Entity) -> bool:
-    """One name, and nothing that either says of its place tells them apart."""
-    return _key(one) == _key(other) and one.may_be_where(other)
-
-
-def _key(entity: Entity) -> tuple[str, str]:
-    return entity.kind if entity.kind in _DISTINCT_KINDS else "", name_key(entity.name)

@@ -15,7 +15,7 @@ from rootcall.schema.envelope import JsonObject, Problem, RawEnvelope, failure
 from rootcall.schema.errors import TooLargeError
 from rootcall.schema.events import Event, ToolResult, ToolStart
 from rootcall.schema.finding import Language
-from rootcall.schema.report import Outcome, StepRecord
+from rootcall.schema.report import StepRecord
 from rootcall.schema.window import Window
 
 if TYPE_CHECKING:  # `rootcall verify` reads evidence, and should not wait for MCP to load
@@ -172,12 +172,3 @@ class EvidenceCollector:
     async def _page(self, step: Step, arguments: JsonObject) -> RawEnvelope:
         seconds = self.budget.seconds_left
         return await self.mcp_client.call(step.server, step.tool, arguments, self.user, seconds, self.language)
-
-
-def results_of(outcome: Outcome) -> list[Result]:
-    """The steps of a finished investigation, with the evidence that it kept."""
-    return [
-        Result(Step(step.agent, step.server, step.tool, step.arguments, step.reason), pages)
-        for step in outcome.report.steps
-        if (pages := [outcome.evidence[name] for name in step.evidence if name in outcome.evidence])
-    ]

@@ -7,6 +7,7 @@ from datetime import timedelta
 from rootcall.host.claims.cited import resolve
 from rootcall.host.entity_resolver import EntityResolver
 from rootcall.host.evidence import Cited, EvidenceCollector, Result, Step
+from rootcall.schema.base import read_as
 from rootcall.schema.code import Blamed, Frame, Repository, Symbol
 from rootcall.schema.entity import Entity
 from rootcall.schema.envelope import JsonObject
@@ -67,10 +68,9 @@ class _Locator:
         suspect, evidence = self.report.suspects[0], self.collector.evidence
         for claim in suspect.evidence_for:
             item = resolve(evidence[claim.evidence], claim.pointer) if claim.evidence in evidence else None
-            if isinstance(item, dict) and item.get("kind") in _FAULTS and "entity" in item:
-                finding = Finding.model_validate(item)
-                if self.resolver.resolve(finding.entity).name == suspect.entity:
-                    yield finding
+            finding = read_as(Finding, item)
+            if finding and finding.kind in _FAULTS and self.resolver.resolve(finding.entity).name == suspect.entity:
+                yield finding
 
     async def _repository(self, entity: Entity) -> JsonObject | None:
         """The one that lists the service, or else the one that the CMDB names. None is ever guessed."""

@@ -14,7 +14,6 @@ from rootcall.host.observations import Observations, observe
 from rootcall.host.planner.mentions import entities_in, read_question
 from rootcall.host.planner.plan import Plan, make_plan, survey_topology
 from rootcall.host.request import PostedChanges, Request
-from rootcall.host.stream import stream
 from rootcall.messages import language_of
 from rootcall.policy.forbidden_advice import allowed_to_settle, without_forbidden
 from rootcall.policy.redaction import Redactor
@@ -22,6 +21,7 @@ from rootcall.schema.config.root import Config
 from rootcall.schema.errors import TooLargeError
 from rootcall.schema.events import Event, Finished, NodeLifecycle
 from rootcall.schema.report import Report
+from rootcall.schema.stream import stream
 from rootcall.schema.window import Window
 
 # Room for a pasted alert or stack trace.

@@ -164,11 +164,12 @@ def _blind_spots(result: Result) -> Iterator[BlindSpot]:
         return
     scanned = is_scan(step.server, step.tool)
     coverage = result.parsed("coverage", Coverage)
+    saw_anything = any(result.raw("normal")) or any(result.raw("findings"))
     if result.error:
         yield BlindSpot.of(step.server, result.error)
     elif damaged := [warning for warning in first.warnings if warning.startswith(SKIPPED_FILE)]:
         yield from (BlindSpot(source=step.server, reason=warning, kind=FileError.kind) for warning in damaged)
-    elif first.status == "partial" or (scanned and first.status == "empty" and not _saw_anything(result)):
+    elif first.status == "partial" or (scanned and first.status == "empty" and not saw_anything):
         yield BlindSpot(source=step.server, reason=first.warnings[0] if first.warnings else first.summary)
     elif unread := len([*result.raw("findings")]) - len(result.parsed("findings", Finding)):
         hint = "Upgrade the host, or correct the server's findings."
@@ -185,7 +186,3 @@ def _blind_spots(result: Result) -> Iterator[BlindSpot]:
 def _ends_early(coverage: Sequence[Coverage], window: Window | None) -> datetime | None:
     last = min((covered.newest_sample for covered in coverage if covered.newest_sample), default=None)
     return last if last and window and window.end - last > max(window.length * _MOST_MISSING, _SCRAPE_LAG) else None
-
-
-def _saw_anything(result: Result) -> bool:
-    return any(result.raw("normal")) or any(result.raw("findings"))

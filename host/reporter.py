@@ -14,6 +14,7 @@ from rootcall.host.arbiter.rules import NOISE
 from rootcall.host.arbiter.verdict import CAUSE_FOUND, Decision, may_miss_the_subject
 from rootcall.host.causes import cause_named
 from rootcall.host.claims import check_claim
+from rootcall.host.entity_resolver import EntityResolver
 from rootcall.host.evidence import EvidenceCollector
 from rootcall.host.observations import CitedFinding
 from rootcall.host.request import Request
@@ -23,6 +24,7 @@ from rootcall.messages import say, term
 from rootcall.packs.loading import load_packs
 from rootcall.policy.version import version as policy_version
 from rootcall.schema.config.root import Config
+from rootcall.schema.entity import Entity
 from rootcall.schema.errors import OUTAGES
 from rootcall.schema.finding import Language, Mechanism
 from rootcall.schema.pack import Cause
@@ -122,23 +124,23 @@ def suspects_of(decision: Decision, language: Language) -> list[Suspect]:
     return [_suspect(hypothesis, decision, language) for hypothesis in decision.hypotheses]
 
 
+def suspect_named(
+    entity: Entity, name: str, resolver: EntityResolver, language: Language, cause: Mechanism | Cause
+) -> Suspect:
+    """Who and what it is, with no score or evidence yet."""
+    resource, title = resolver.resource(entity), cause.title.get(language) or cause.title["en"]
+    place, owner = entity.model_dump(exclude={"name"}), resource.owner if resource else None
+    return Suspect(entity=entity.name, **place, cause=name, category=cause.category, title=title, score=0, owner=owner)
+
+
 def _suspect(hypothesis: Hypothesis, decision: Decision, language: Language) -> Suspect:
-    entity, lead, cause = hypothesis.entity, hypothesis.finding, _described(hypothesis)
-    findings = [
-        other.cited for other in hypothesis.ranked if other is hypothesis.lead or other.finding.strength >= NOISE
-    ]
+    entity, lead, resolver = hypothesis.entity, hypothesis.lead, decision.incident.observations.resolver
+    findings = [other.cited for other in hypothesis.ranked if other is lead or other.finding.strength >= NOISE]
     cited: list[Citable] = [*findings[: MOST_CLAIMS - bool(hypothesis.change)], *filter(None, [hypothesis.change])]
-    resource = decision.incident.observations.resolver.resource(entity)
-    return Suspect(
-        entity=entity.name,
-        **entity.model_dump(exclude={"name"}),
-        cause=hypothesis.cause,
-        category=cause.category,
-        title=cause.title.get(language) or cause.title["en"],
+    return suspect_named(entity, hypothesis.cause, resolver, language, _described(hypothesis)).but(
         score=round(hypothesis.score, 3),
         onset=hypothesis.onset,
-        place=", ".join(lead.instances) if hypothesis.cause == "bad_instance" else lead.subject,
-        owner=resource.owner if resource else None,
+        place=", ".join(lead.finding.instances) if hypothesis.cause == "bad_instance" else lead.finding.subject,
         evidence=list(dict.fromkeys(found.evidence for found in (*cited, *hypothesis.tenants))),
         evidence_for=_claims(cited, language),
         evidence_against=_claims(hypothesis.against, language),
@@ -201,17 +203,17 @@ def summary_of(decision: Decision, suspects: Sequence[Suspect], language: Langua
         return " ".join([say("summary.no_lead", language), *gaps])
     shown = [claim_of(decision.hypotheses[0].lead.cited, language).text] if decision.verdict == "cause_found" else []
     phrase = "likely" if decision.verdict == "cause_found" and not decision.converged else decision.verdict
-    text = " ".join([say(f"summary.{phrase}", language, name=suspects[0].entity, title=suspects[0].title), *shown])
-    second = (
-        say("summary.second", language, name=other.entity, title=other.title) for other in suspects if other.independent
-    )
-    rival = (
-        say("summary.rival", language, name=suspect.entity, title=suspect.title)
-        for suspect in suspects[1:3]
-        if not suspect.independent and not decision.converged and suspects[0].score - suspect.score < _CLOSE
-    )
+    said = [_about(suspects[0], phrase, language), *shown]
+    for other in suspects[1:3]:
+        if not (other.independent or decision.converged) and suspects[0].score - other.score < _CLOSE:
+            said.append(_about(other, "rival", language))
+    said += [_about(other, "second", language) for other in suspects if other.independent]
     aside = [say("summary.subject", language, name=incident.question.subject)] if may_miss_the_subject(incident) else []
-    return " ".join([*aside, text, *rival, *second])
+    return " ".join([*aside, *said])
+
+
+def _about(suspect: Suspect, phrase: str, language: Language) -> str:
+    return say(f"summary.{phrase}", language, name=suspect.entity, title=suspect.title)
 
 
 def _all_clear(decision: Decision, language: Language) -> str:
@@ -239,26 +241,19 @@ def unknown_service(report: Report, decision: Decision) -> Report:
 
 def _impact(symptoms: Sequence[CitedFinding], decision: Decision) -> list[CitedFinding]:
     """What users felt: the symptoms nearest to the entry points, one of a kind for each entity."""
-    felt = [cited for cited in symptoms if cited.item.kind in _FELT_BY_USERS]
-    felt.sort(key=lambda cited: len(decision.incident.graph.above(cited.item.entity)))
-    distinct: dict[object, CitedFinding] = {}
-    for cited in felt:
-        distinct.setdefault((cited.item.entity, cited.item.kind), cited)
-    return list(distinct.values())
+    felt = (cited for cited in symptoms if cited.item.kind in _FELT_BY_USERS)
+    strongest: dict[object, CitedFinding] = {}
+    for cited in sorted(felt, key=lambda cited: len(decision.incident.graph.above(cited.item.entity))):
+        strongest.setdefault((cited.item.entity, cited.item.kind), cited)
+    return list(strongest.values())
 
 
 def _chain(first: Hypothesis, symptoms: Sequence[CitedFinding], decision: Decision) -> list[Citable]:
     """The change, the fault, and then each victim on the way up to the farthest one."""
     graph, lead = decision.incident.graph, first.lead.cited
     # A line and a figure each show what the other cannot.
-    second = (
-        support.cited
-        for support in first.ranked
-        if support.mechanism
-        and support.weight >= NOISE
-        and support.cited.server != lead.server
-        and not support.complains
-    )
+    described = (one for one in first.ranked if one.mechanism and one.weight >= NOISE and not one.complains)
+    second = (support.cited for support in described if support.cited.server != lead.server)
     chain: list[Citable] = [*filter(None, [first.change]), lead, *islice(second, 1)]
     symptoms = [cited for cited in symptoms if cited not in chain]
     strongest = {cited.item.entity: cited for cited in reversed(symptoms) if cited is not lead}

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from rootcall.host import reporter
 from rootcall.host.arbiter.verdict import rule
-from rootcall.host.evidence import results_of
 from rootcall.host.knowledge.consult import doubted
-from rootcall.host.observations import is_survey, observe
+from rootcall.host.observations import is_survey
 from rootcall.host.planner.mentions import read_question
 from rootcall.host.version import arbiter_version
 from rootcall.releases.judge import judge
 from rootcall.releases.verdicts import with_release_named
+from rootcall.report.stored import observed_in
 from rootcall.schema.report import Outcome, Report
 from rootcall.schema.servers import is_scan
 
@@ -41,7 +41,7 @@ def ranking_problems(outcome: Outcome) -> Iterator[str]:
         if is_survey(step) and step.status not in ("ok", "empty") and step.server not in blind:
             yield f"{step.tool} did not answer in full, and no blind spot says so"
     weighed = outcome.but(report=report.but(steps=steps))
-    seen = observe(results_of(weighed), report.window, report.basis.aliases)
+    seen = observed_in(weighed, report.basis.aliases)
     # A call that failed left no evidence, so only the report can tell of it.
     failed = {step.server for step in steps if is_survey(step) and not step.evidence}
     seen = replace(seen, blind_spots=[*seen.blind_spots, *(s for s in report.blind_spots if s.source in failed)])

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from rootcall.schema.base import Model
+from rootcall.schema.names import name_key
 
 EntityKind = Literal[
     "service",  # includes Kubernetes workloads, so that every signal names the same entity
@@ -24,6 +25,9 @@ EntityKind = Literal[
 # Kinds that others run in, and kinds that answer calls and make none that anyone waits for.
 PLACES = ("node", "namespace", "cluster")
 STORES = ("database", "cache", "queue", "external")
+# A node or a namespace may share its name with a service. The other kinds are views of one thing:
+# the `service` of one source is the `database` of another.
+_DISTINCT_KINDS = (*PLACES, "project", "app")
 PLACE = ("namespace", "cluster", "environment")
 
 # Kubernetes draws generated suffixes from this alphabet, which has no vowels, so real words rarely match.
@@ -41,6 +45,11 @@ class Entity(Model):
     cluster: str | None = None
     environment: str | None = None
 
+    @property
+    def key(self) -> tuple[str, str]:
+        """The same for every view and spelling of one thing, wherever it is."""
+        return self.kind if self.kind in _DISTINCT_KINDS else "", name_key(self.name)
+
     def may_be_where(self, other: "Entity") -> bool:
         """Nothing that either says of its place tells them apart."""
         pairs = ((getattr(self, part), getattr(other, part)) for part in PLACE)
@@ -51,6 +60,11 @@ class Entity(Model):
 
     def __str__(self) -> str:
         return "/".join(part for part in (self.environment, self.cluster, self.namespace, self.name) if part)
+
+
+def alike(one: Entity, other: Entity) -> bool:
+    """One name, and nothing that either says of its place tells them apart."""
+    return one.key == other.key and one.may_be_where(other)
 
 
 def workload_of(pod: str) -> str:

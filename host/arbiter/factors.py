@@ -64,13 +64,9 @@ def _size(hypothesis: Hypothesis, incident: IncidentGraph) -> None:
     effect = rule_for(lead).echo
     if effect is None or lead.kind not in ("latency_up", "errors_up"):
         return
-    larger = [
-        entity
-        for entity in incident.carrying[effect].above(hypothesis.entity) & incident.hypotheses.keys()
-        if (theirs := incident.hypotheses[entity].lead).finding.kind == lead.kind
-        and covered(lead, theirs.finding, effect) < 1
-        and theirs.weight >= NOISE
-    ]
+    above = (incident.hypotheses.get(entity) for entity in incident.carrying[effect].above(hypothesis.entity))
+    alike = (other for other in above if other and other.finding.kind == lead.kind and other.lead.weight >= NOISE)
+    larger = [other.entity for other in alike if covered(lead, other.finding, effect) < 1]
     if larger:
         hypothesis.note("reason.too_small", 0.4, names=names_of(larger, _MOST_NAMED))
 

@@ -14,8 +14,9 @@ class Graph:
         for caller, callee in dict.fromkeys((edge.caller, edge.callee) for edge in edges):
             self._callers.setdefault(callee, []).append(caller)
             self._callees.setdefault(caller, []).append(callee)
-        self.above = cache(self._above)
-        self.below = cache(self._below)
+        # Everything that depends on an entity, and that it depends on, however indirectly.
+        self.above = cache(lambda entity: frozenset(_reached_from(entity, self._callers)))
+        self.below = cache(lambda entity: frozenset(_reached_from(entity, self._callees)))
 
     def __contains__(self, entity: Entity) -> bool:
         return entity in self._callers or entity in self._callees
@@ -25,13 +26,6 @@ class Graph:
 
     def callees(self, entity: Entity) -> list[Entity]:
         return list(self._callees.get(entity, ()))
-
-    def _above(self, entity: Entity) -> frozenset[Entity]:
-        """Everything that depends on the entity, however indirectly."""
-        return frozenset(_reached_from(entity, self._callers))
-
-    def _below(self, entity: Entity) -> frozenset[Entity]:
-        return frozenset(_reached_from(entity, self._callees))
 
     def path(self, caller: Entity, callee: Entity) -> list[Entity]:
         """The shortest chain of calls from one to the other; empty when there is none."""

@@ -29,9 +29,8 @@ class IncidentGraph:
         self.observations, self.question, self.complaint = observations, question, question.complaint
         self.focus = [observations.resolver.resolve(entity) for entity in question.focus]
         self.hypotheses = propose(observations.findings)
-        self.symptoms = [
-            cited for cited in observations.findings if rule_for(cited.item).symptom and cited.item.strength >= REAL
-        ]
+        real = (cited for cited in observations.findings if cited.item.strength >= REAL)
+        self.symptoms = [cited for cited in real if rule_for(cited.item).symptom]
         self.unrelated: set[Entity] = set()  # in trouble that the question is not about
         self._findings: dict[Entity, list[Finding]] = defaultdict(list)
         for cited in observations.findings:
@@ -65,9 +64,8 @@ class IncidentGraph:
 
     def reaches(self, origin: Entity, victim: Entity, effect: Effect | None = None) -> bool:
         """Trouble in `origin` can show in `victim`: a caller, or a queue that `origin` should drain."""
-        drained = victim.kind == "queue" and any(
-            worker == origin or worker in self.graph.above(origin) for worker in self.graph.callers(victim)
-        )
+        workers = self.graph.callers(victim) if victim.kind == "queue" else []
+        drained = any(worker == origin or worker in self.graph.above(origin) for worker in workers)
         return victim == origin or drained or victim in (self.carrying[effect] if effect else self.graph).above(origin)
 
     def explained_by(self, hypothesis: Hypothesis) -> list[CitedFinding]:
@@ -116,13 +114,8 @@ class IncidentGraph:
             if address.kind not in ("service", "load_balancer", "domain", "other"):
                 continue
             siblings = set.intersection(*(set(graph.callees(caller)) for caller in callers)) - graph.above(address)
-            likeness = {
-                sibling: sum(
-                    theirs.strength for ours in seen for theirs in self._findings[sibling] if _alike(ours, theirs)
-                )
-                for sibling in sorted(siblings, key=str)
-                if not _ADDRESS.search(sibling.name)
-            }
+            named = (sibling for sibling in sorted(siblings, key=str) if not _ADDRESS.search(sibling.name))
+            likeness = {sibling: _likeness(seen, self._findings[sibling]) for sibling in named}
             if any(likeness.values()):
                 yield address, max(likeness, key=likeness.__getitem__)
 
@@ -133,7 +126,7 @@ def blur_of(*findings: Finding) -> timedelta:
     return max(ONSET_BLUR, timedelta(seconds=max(steps, default=0)))
 
 
-def _alike(one: Finding, other: Finding) -> bool:
-    if one.kind != other.kind or rule_for(one).echo is None or not (one.onset and other.onset):
-        return False
-    return abs(one.onset - other.onset) <= blur_of(one, other)
+def _likeness(ours: list[Finding], theirs: list[Finding]) -> float:
+    """The strength of their symptoms that are ours too, from the same moment."""
+    pairs = ((one, other) for one in ours for other in theirs if one.kind == other.kind and rule_for(one).echo)
+    return sum(b.strength for a, b in pairs if a.onset and b.onset and abs(a.onset - b.onset) <= blur_of(a, b))

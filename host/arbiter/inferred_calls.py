@@ -26,9 +26,7 @@ def inferred_edges(observations: Observations, hypotheses: Mapping[Entity, Hypot
     mapped = {edge.caller for edge in observations.edges if not edge.inferred}
     troubled = [found for found in hypotheses.values() if _harmful(found)]
     # Stores first, so that of two that could each be the other's callee, the likelier is.
-    troubled.sort(
-        key=lambda found: (found.entity.kind not in STORES, not _is_origin(found), -found.weight, str(found.entity))
-    )
+    troubled.sort(key=lambda one: (one.entity.kind not in STORES, not _is_origin(one), -one.weight, str(one.entity)))
     graph = Graph([*observations.edges, *edges])
     for callee in troubled:
         callers = [

@@ -38,7 +38,7 @@ def _blame_by_instances(incident: IncidentGraph) -> bool:
         contrasted = {cited.item.entity for cited in local if is_partial(cited)}
         tenants = {cited.item.entity for cited in local}
         # Without healthy instances elsewhere to compare with, it takes a fault in the node's own metrics.
-        if len(contrasted) >= 2 or (len(tenants) >= 2 and _has_own_fault(name, incident)):
+        if len(contrasted) >= 2 or (len(tenants) >= 2 and _node(name, local, incident).weight >= REAL):
             _blame(name, local, "bad_node", "reason.shared_node", incident)
             blamed = True
     return blamed
@@ -56,14 +56,9 @@ def _blame_by_calls(incident: IncidentGraph) -> None:
         callers = (caller for caller in incident.graph.callers(entity) if caller in home)
         return any((home[caller] == node) != (home[entity] == node) for caller in callers)
 
-    unexplained = [
-        hypothesis.lead.cited
-        for entity, hypothesis in incident.hypotheses.items()
-        if entity in home
-        and hypothesis.finding.kind in ("latency_up", "errors_up")
-        and hypothesis.finding.strength >= REAL
-        and hypothesis.lead.echo_of is None
-    ]
+    leads = (hypothesis.lead for entity, hypothesis in incident.hypotheses.items() if entity in home)
+    symptoms = (lead for lead in leads if lead.finding.kind in ("latency_up", "errors_up"))
+    unexplained = [lead.cited for lead in symptoms if lead.finding.strength >= REAL and not lead.echo_of]
     calm = [entity for entity in home if incident.is_healthy(entity, "slow")]
     # With two busy nodes the same calls cross both, so both are proposed and their own findings decide.
     for node in sorted(set(home.values())):
@@ -75,23 +70,19 @@ def _blame_by_calls(incident: IncidentGraph) -> None:
             blamed.tenants += [checked for checked in checks if node in checked.item.nodes]
 
 
-def _node(name: str, incident: IncidentGraph) -> Hypothesis | None:
-    return next((other for at, other in incident.hypotheses.items() if at.kind == "node" and at.name == name), None)
-
-
-def _has_own_fault(name: str, incident: IncidentGraph) -> bool:
-    node = _node(name, incident)
-    return node is not None and node.weight >= REAL
+def _node(name: str, findings: Sequence[CitedFinding], incident: IncidentGraph) -> Hypothesis:
+    """Its own hypothesis, or an empty one where the tenants are."""
+    known = (found for entity, found in incident.hypotheses.items() if (entity.kind, entity.name) == ("node", name))
+    return next(known, Hypothesis(findings[0].item.entity.but(name=name, kind="node", namespace=None)))
 
 
 def _blame(name: str, findings: Sequence[CitedFinding], cause: str, phrase: str, incident: IncidentGraph) -> Hypothesis:
-    factor = 9 if _has_own_fault(name, incident) else 3
-    first = findings[0].item.entity
-    entity = Entity(name=name, kind="node", cluster=first.cluster, environment=first.environment)
-    node = _node(name, incident) or incident.hypotheses.setdefault(entity, Hypothesis(entity))
-    node.supports += [
-        Support(cited, cause, (rule := rule_for(cited.item)).weight * cited.item.strength, rule) for cited in findings
-    ]
+    node = _node(name, findings, incident)
+    incident.hypotheses[node.entity] = node
+    factor = 9 if node.weight >= REAL else 3
+    for cited in findings:
+        rule = rule_for(cited.item)
+        node.supports.append(Support(cited, cause, rule.weight * cited.item.strength, rule))
     victims = {cited.item.entity for cited in findings}
     node.note(phrase, factor, names=names_of(victims))
     for victim in victims & incident.hypotheses.keys():

@@ -4,8 +4,7 @@ from functools import cache
 
 from rootcall.files.bundled import bundled_yaml
 from rootcall.schema.base import Model
-from rootcall.schema.finding import Effect as Effect
-from rootcall.schema.finding import Finding, FindingKind
+from rootcall.schema.finding import Aspect, Effect, Finding, FindingKind
 
 # Below this a finding could be noise (see `Finding.strength`).
 NOISE = 0.3
@@ -24,12 +23,17 @@ class Rule(Model):
     echo: Effect | None = None
     only_of: frozenset[FindingKind] | None = None
     symptom: bool = False
+    aspect: Aspect | None = None
 
 
 @cache
 def _rules() -> dict[str, Rule]:
     entries = bundled_yaml(__package__, "rules.yaml")
     return {kind: Rule.model_validate(entry) for kind, entry in entries.items()}
+
+
+def aspects_of(cause: str) -> list[Aspect]:
+    return [rule.aspect for rule in _rules().values() if rule.cause == cause and rule.aspect]
 
 
 def rule_for(finding: Finding) -> Rule:

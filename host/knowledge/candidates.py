@@ -6,17 +6,10 @@ from rootcall.files.cases import Case, write_case
 from rootcall.host.knowledge.situation import Situation
 from rootcall.schema.knowledge import CaseFacts
 
-# The strongest few describe an incident; the long tail is noise that differs every time.
-MAX_SYMPTOMS = 10
-
-
-def symptoms_of(situation: Situation) -> list[str]:
-    return list(dict.fromkeys(f"{finding.entity.name} {finding.kind}" for finding in situation.findings))[:MAX_SYMPTOMS]
-
 
 def keep_candidate(folder: Path, situation: Situation) -> None:
     """It holds names and kinds of finding, and no log line or business record."""
-    report, lead, symptoms = situation.report, situation.lead, symptoms_of(situation)
+    report, lead, symptoms = situation.report, situation.lead, situation.symptoms
     entities = [finding.entity for finding in situation.findings if f"{finding.entity.name} {finding.kind}" in symptoms]
     case = Case(
         status="candidate",

@@ -1,7 +1,6 @@
 """Past incidents that resemble this one. They become hints, after the verdict, and so never change it."""
 
 from rootcall.host.evidence import EvidenceCollector, Step
-from rootcall.host.knowledge.candidates import symptoms_of
 from rootcall.host.knowledge.situation import Situation
 from rootcall.messages import say
 from rootcall.schema.envelope import JsonObject
@@ -14,7 +13,7 @@ _QUERY_CHARS = 2000
 
 
 async def recall(situation: Situation, collector: EvidenceCollector) -> list[str]:
-    symptoms, language, culprit = set(symptoms_of(situation)), situation.report.language, situation.report.culprit
+    symptoms, language, culprit = set(situation.symptoms), situation.report.language, situation.report.culprit
     words = [word for symptom in sorted(symptoms) for word in symptom.split()]
     if not words:
         return []
@@ -28,20 +27,12 @@ async def recall(situation: Situation, collector: EvidenceCollector) -> list[str
         past = set(hit.case.symptoms if hit.case else ())
         return 2 * len(symptoms & past) / (len(symptoms) + len(past))
 
-    hints = [
-        say(
-            "hint.case",
-            language,
-            day=hit.case.day,
-            cause=(hit.case.cause or "").replace("_", " "),
-            entity=hit.case.entity,
-            person=hit.case.confirmed_by,
-            id=hit.id,
-            note=f" {hit.case.note}" if hit.case.note else "",
-        )
-        for hit in sorted(await incidents(" ".join(dict.fromkeys(words))), key=likeness, reverse=True)
-        if hit.case and hit.case.entity and hit.case.confirmed_by and likeness(hit) >= ALIKE
-    ]
+    hints = []
+    for hit in sorted(await incidents(" ".join(dict.fromkeys(words))), key=likeness, reverse=True):
+        if (case := hit.case) and case.entity and case.confirmed_by and likeness(hit) >= ALIKE:
+            cause, note = (case.cause or "").replace("_", " "), f" {case.note}" if case.note else ""
+            facts = {"day": case.day, "entity": case.entity, "person": case.confirmed_by, "id": hit.id}
+            hints.append(say("hint.case", language, cause=cause, note=note, **facts))
     if culprit and not hints:
         hints = [
             say("hint.document", language, entity=culprit.entity, title=hit.title, id=hit.id)

@@ -12,6 +12,8 @@ from rootcall.schema.report import Report, Suspect
 
 # A weaker finding may be harmless, and should not start a playbook or tell one incident from another.
 NOTABLE = 0.5
+# The strongest few describe an incident; the long tail is noise that differs every time.
+MAX_SYMPTOMS = 10
 NAME = re.compile(r"\w+(?:[-.]\w+)*", re.ASCII)
 _ALERT_NAME = re.compile(r"\b(?:[A-Z]+[a-z0-9]+){2,}\b", re.ASCII)
 
@@ -31,6 +33,10 @@ class Situation:
     def lead(self) -> Suspect | None:
         """The culprit, or the best guess."""
         return self.report.suspects[0] if self.report.suspects and self.report.verdict != "healthy" else None
+
+    @property
+    def symptoms(self) -> list[str]:
+        return list(dict.fromkeys(f"{finding.entity.name} {finding.kind}" for finding in self.findings))[:MAX_SYMPTOMS]
 
     @property
     def alerts(self) -> list[str]:

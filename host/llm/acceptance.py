@@ -11,7 +11,7 @@ from typing import Literal
 
 from rootcall.host.arbiter.changes import SOON_AFTER_CHANGE
 from rootcall.host.arbiter.incident_graph import ONSET_BLUR, IncidentGraph, blur_of
-from rootcall.host.arbiter.rules import NOISE, REAL, rule_for
+from rootcall.host.arbiter.rules import NOISE, REAL, aspects_of, rule_for
 from rootcall.host.arbiter.verdict import CAUSE_FOUND
 from rootcall.host.llm.arbiter import Proposal
 from rootcall.host.llm.case import Case
@@ -19,7 +19,7 @@ from rootcall.host.llm.log_lines import surges_of
 from rootcall.host.llm.statements import Upheld
 from rootcall.host.statements import claim_of
 from rootcall.schema.entity import PLACES, Entity
-from rootcall.schema.finding import Aspect, Finding
+from rootcall.schema.finding import Finding
 from rootcall.schema.report import Claim
 from rootcall.schema.window import Window
 
@@ -27,20 +27,6 @@ Objection = Literal["unmeasured", "weighed", "normal", "victim", "unconnected", 
 
 # A message that began earlier than this before the first symptom did no harm at first.
 _LONGEST_LEAD = timedelta(minutes=5)
-# Causes that the scans measure directly, so that a model cannot assert one which they ruled out.
-_ASPECTS: dict[str, Aspect] = {
-    "cpu_saturation": "cpu",
-    "memory_exhaustion": "memory",
-    "memory_leak": "memory",
-    "disk_saturation": "disk",
-    "packet_loss": "network",
-    "pool_exhaustion": "pool",
-    "queue_backlog": "queue",
-    "network_delay": "call_delay",
-    "slow_code": "own_time",
-    "slow_service": "latency",
-    "failing_service": "errors",
-}
 
 
 @dataclass(frozen=True)
@@ -62,9 +48,8 @@ def ground_of(proposal: Proposal, case: Case) -> Ground | Objection:
     if not new:
         return "weighed" if moved else "unmeasured"
     ground = min(new, key=lambda ground: ground.earliest.timestamp() if ground.earliest else float("inf"))
-    aspect = _ASPECTS.get(proposal.cause)
     is_models_reading = ground.surge or not ground.upheld.item.finding
-    if aspect and is_models_reading and incident.observations.found_normal(entity, [aspect]):
+    if is_models_reading and incident.observations.found_normal(entity, aspects_of(proposal.cause)):
         return "normal"
     if _is_victim(entity, incident):
         return "victim"
@@ -87,9 +72,8 @@ def _movement(upheld: Upheld, entity: Entity, case: Case) -> Ground | None:
     item, window = upheld.item, case.report.window
     if item.is_text or window is None:
         return _surge(upheld, entity, case, window) if window else None
-    known = [
-        cited.item for cited in case.incident.observations.findings if entity in (cited.item.entity, cited.item.peer)
-    ]
+    findings = (cited.item for cited in case.incident.observations.findings)
+    known = [finding for finding in findings if entity in (finding.entity, finding.peer)]
     if finding := item.finding:
         # One request proves nothing about an incident, and among thousands some request is always odd.
         if item.step.tool == "get_trace" or not _is_current(finding, item.page.time_range, window):
@@ -135,7 +119,7 @@ def _is_current(finding: Finding, scanned: Window | None, window: Window) -> boo
 
 def _is_victim(entity: Entity, incident: IncidentGraph) -> bool:
     """Much moves in a service whose dependency is in trouble, and none of it is the cause."""
-    troubled = (hypothesis.entity for hypothesis in incident.hypotheses.values() if hypothesis.score >= CAUSE_FOUND)
+    troubled = (other for other, hypothesis in incident.hypotheses.items() if hypothesis.score >= CAUSE_FOUND)
     return any(other != entity and incident.reaches(other, entity) for other in troubled)
 
 

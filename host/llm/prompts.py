@@ -1,9 +1,6 @@
 """What the agents say to a model, and to the user."""
 
-import hashlib
-import json
-from functools import cache
-
+from rootcall.files.bundled import digest_of
 from rootcall.providers.prompts import prompts_of
 
 _PACKAGE = "rootcall.host.llm"
@@ -14,7 +11,6 @@ def prompt(key: str, /, **values: object) -> str:
     return prompts[key].format(untrusted=prompts["untrusted"], **values)
 
 
-@cache
 def prompts_version() -> str:
-    text = json.dumps([prompts_of(_PACKAGE), prompts_of("rootcall.providers")])
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
+    """A digest of the prompts, and of the code that fills them in."""
+    return digest_of(_PACKAGE, "rootcall.providers")

@@ -1,6 +1,7 @@
 """The report, after a model's proposals. With none that code accepts, it is the rules' report."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from rootcall.host.arbiter.verdict import MAX_SUSPECTS, PER_BLIND_SPOT, WORTH_LISTING
 from rootcall.host.causes import cause_named
@@ -8,6 +9,7 @@ from rootcall.host.claims.cited import known_as
 from rootcall.host.llm.acceptance import Ground, ground_of
 from rootcall.host.llm.arbiter import Proposal
 from rootcall.host.llm.case import Case
+from rootcall.host.reporter import suspect_named
 from rootcall.messages import say
 from rootcall.schema.report import Claim, Report, Suspect
 
@@ -43,7 +45,7 @@ def _with_culprit(report: Report, proposal: Proposal, ground: Ground, case: Case
     others = [suspect for suspect in report.suspects if suspect.as_entity != entity]
     earlier = next((suspect for suspect in report.suspects if suspect.as_entity == entity), None)
     was_culprit = report.culprit is not None and report.culprit.as_entity == entity
-    blind = len({spot.source for spot in report.blind_spots if spot.configured})
+    blind = len({spot.source for spot in incident.observations.gaps})
     confidence = max(round(MODEL_CONFIDENCE * PER_BLIND_SPOT**blind, 2), report.confidence if was_culprit else 0)
     if earlier and was_culprit and case.knows_why:
         return report.but(suspects=[with_claims(earlier, claims), *others], confidence=confidence)
@@ -89,21 +91,13 @@ def _with_records(report: Report, proposal: Proposal, case: Case) -> Report | No
 
 
 def _suspect(proposal: Proposal, claims: Sequence[Claim], case: Case, reason: str) -> Suspect:
-    entity, cause, language = proposal.entity, cause_named(proposal.cause), case.report.language
-    resource, evidence = case.resolver.resource(entity), case.collector.evidence
+    entity, language, evidence = proposal.entity, case.report.language, case.collector.evidence
     # A label may hold only a pod's name, so the result that knows the entity itself is cited too.
-    knowing = (
-        id for id in evidence if entity.name.lower() in known_as(evidence[id].data, evidence, case.report.aliases)
-    )
-    suspect = Suspect(
-        entity=entity.name,
-        **entity.model_dump(exclude={"name"}),
-        cause=proposal.cause,
-        category=cause.category,
-        title=cause.title[language],
+    name, aliases = entity.name.lower(), case.report.aliases
+    knowing = (id for id, envelope in evidence.items() if name in known_as(envelope.data, evidence, aliases))
+    suspect = suspect_named(entity, proposal.cause, case.resolver, language, cause_named(proposal.cause)).but(
         score=WORTH_LISTING,
-        owner=resource.owner if resource else None,
-        evidence=[*dict.fromkeys(filter(None, [claims[0].evidence, next(knowing, None)]))],
+        evidence=[claims[0].evidence, *islice(knowing, 1)],
         reasoning=[say(reason, language)],
         would_settle=say("settle.relieve", language, name=entity.name),
     )

@@ -36,25 +36,22 @@ async def improve(
     report: Report, decision: Decision, collector: EvidenceCollector, config: Config, settings: ModelSettings
 ) -> Report:
     team = _Team(Case(report, decision.incident, collector), config, settings)
-    before = _ranking(report)
-    is_settled = team.case.is_confident and team.case.knows_why
     try:
-        report = report if is_settled else await team.look_further()
+        revised = report if team.case.is_confident and team.case.knows_why else await team.look_further()
+        revised = await team.explain(revised)
     except RootcallError as error:
-        team.case.collector.note("fell_back", problem=reason_of(error))
-    else:
-        report = await team.explain(report)
-    budget = team.budget
-    versions = report.versions.but(prompts=prompts_version(), model=", ".join(team.used) or None)
-    usage = Usage(input_tokens=budget.input_tokens, output_tokens=budget.output_tokens)
-    revised_by = "a model" if _ranking(report) != before else None
-    basis = report.basis and report.basis.but(revised_by=revised_by)
-    return report.but(versions=versions, usage=usage, basis=basis)
+        revised = report
+        collector.note("fell_back", problem=reason_of(error))
+    revised_by = "a model" if _ranking(revised) != _ranking(report) else None
+    return revised.but(
+        versions=report.versions.but(prompts=prompts_version(), model=", ".join(team.used) or None),
+        usage=Usage(input_tokens=team.budget.input_tokens, output_tokens=team.budget.output_tokens),
+        basis=report.basis and report.basis.but(revised_by=revised_by),
+    )
 
 
 def _ranking(report: Report) -> object:
-    suspects = [(suspect.entity, suspect.cause, suspect.score) for suspect in report.suspects]
-    return report.verdict, report.confidence, suspects
+    return report.verdict, report.confidence, [(one.entity, one.cause, one.score) for one in report.suspects]
 
 
 class _Team:

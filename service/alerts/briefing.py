@@ -6,10 +6,10 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import Connection
 
-from rootcall.host.entity_resolver import alike
 from rootcall.host.request import Request
 from rootcall.host.specialists import CHANGE_LOOKBACK
 from rootcall.schema.config.root import Config
+from rootcall.schema.entity import alike
 from rootcall.schema.topology import Change
 from rootcall.schema.window import Window
 from rootcall.service.alerts.topology import Topology

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from rootcall.host.entity_resolver import alike
-from rootcall.schema.entity import Entity
+from rootcall.schema.entity import Entity, alike
 from rootcall.service.alerts.topology import Topology, at_site_of
 from rootcall.service.store.model import Alert, Incident
 

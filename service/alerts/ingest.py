@@ -7,9 +7,8 @@ from functools import cached_property
 
 from sqlalchemy import Connection
 
-from rootcall.host.entity_resolver import alike
 from rootcall.schema.config.root import Config
-from rootcall.schema.entity import Entity
+from rootcall.schema.entity import Entity, alike
 from rootcall.schema.topology import Change
 from rootcall.service.alerts.briefing import note_changes
 from rootcall.service.alerts.dedup import advance, is_flap, merged, standing

@@ -9,8 +9,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from rootcall.host.entity_resolver import alike
-from rootcall.schema.entity import PLACE
+from rootcall.schema.entity import PLACE, alike
 from rootcall.schema.report import Outcome, Report
 from rootcall.schema.topology import Change
 from rootcall.service.alerts.reading import Notice, Reader

@@ -4,12 +4,12 @@ from collections.abc import AsyncGenerator, Callable
 from textwrap import indent
 from typing import Literal
 
-from rootcall.host.stream import stream
 from rootcall.messages import say
 from rootcall.messages.text import one_line, printable
 from rootcall.schema.errors import InputError
 from rootcall.schema.events import AiMessage, Event, NodeLifecycle
 from rootcall.schema.report import Report
+from rootcall.schema.stream import stream
 from rootcall.service.chat.actions import missing_from, request_of
 from rootcall.service.chat.context import ChatContext, Emit
 from rootcall.service.chat.documents.answer import KnowledgeAnswer, answer

@@ -9,6 +9,7 @@ from rootcall.host.stream import stream
 from rootcall.messages import say
 from rootcall.messages.text import printable
 from rootcall.policy.redaction import Redactor
+from rootcall.report.stored import observed_in
 from rootcall.schema.config.root import Config
 from rootcall.schema.errors import InputError, RootcallError
 from rootcall.schema.events import AiMessage, Event, Finished
@@ -18,7 +19,7 @@ from rootcall.service.chat.answering import answer_at_once, from_documents, know
 from rootcall.service.chat.context import ChatContext, Emit
 from rootcall.service.chat.documents.answer import answer
 from rootcall.service.chat.documents.writer import writer_for
-from rootcall.service.chat.followups import follow_up, observed_in
+from rootcall.service.chat.followups import follow_up
 from rootcall.service.chat.lookups.answer import unused
 from rootcall.service.chat.memory import Memory, completed, recalled
 from rootcall.service.chat.reading import LOOKUPS, Reading

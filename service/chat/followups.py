@@ -3,10 +3,10 @@
 from rootcall.host.arbiter.rules import REAL
 from rootcall.host.claims import check_claim
 from rootcall.host.entity_resolver import EntityResolver
-from rootcall.host.evidence import results_of
-from rootcall.host.observations import Observations, observe
+from rootcall.host.observations import Observations
 from rootcall.host.statements import Citable, claim_of
 from rootcall.messages import say
+from rootcall.report.stored import observed_in
 from rootcall.report.wording import Wording, attributed, zone_of
 from rootcall.schema.entity import Entity
 from rootcall.schema.finding import Language
@@ -20,10 +20,6 @@ MOST_ITEMS = 5
 # Kubernetes calls a database a service, so these are also told by their names.
 _KINDS_NAMED = ("database", "cache", "queue")
 _KINDS_SAID = (*_KINDS_NAMED, "external", "node")
-
-
-def observed_in(outcome: Outcome) -> Observations:
-    return observe(results_of(outcome), outcome.report.window, outcome.report.aliases)
 
 
 def cited(claims: list[Claim], language: Language) -> list[str]:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import closing
 
 from rootcall.host.loop import MAX_QUESTION_CHARS
-from rootcall.host.stream import stream
 from rootcall.messages import language_of, say
 from rootcall.messages.text import printable
 from rootcall.policy.redaction import Redactor
@@ -12,6 +11,7 @@ from rootcall.providers.client import model_for
 from rootcall.schema.config.root import Config
 from rootcall.schema.errors import InputError, RootcallError, TooLargeError
 from rootcall.schema.events import AiMessage, Event, NodeLifecycle
+from rootcall.schema.stream import stream
 from rootcall.service.api.callers import Visitor
 from rootcall.service.api.streaming import Events
 from rootcall.service.chat.answering import Result

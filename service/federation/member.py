@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from pydantic import ValidationError
 
-from rootcall.host.stream import stream
 from rootcall.policy.access import Access, Grant, Identity
 from rootcall.policy.scope import Names
 from rootcall.schema.config.root import Config
 from rootcall.schema.errors import DeniedError, InputError
 from rootcall.schema.events import Event
+from rootcall.schema.stream import stream
 from rootcall.service.api.callers import Visitor
 from rootcall.service.api.questions import investigation
 from rootcall.service.api.streaming import Events

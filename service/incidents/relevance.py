@@ -3,8 +3,7 @@
 from typing import Literal
 
 from rootcall.host.arbiter.graph import Graph
-from rootcall.host.entity_resolver import alike
-from rootcall.schema.entity import Entity
+from rootcall.schema.entity import Entity, alike
 from rootcall.schema.report import Report
 from rootcall.service.alerts.topology import at_site_of
 from rootcall.service.chat.actions import culprit_of

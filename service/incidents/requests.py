@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection
 
-from rootcall.host.entity_resolver import alike
 from rootcall.messages import language_of
 from rootcall.schema.action import Plan
+from rootcall.schema.entity import alike
 from rootcall.schema.envelope import Problem
 from rootcall.service.chat.actions import ActionRequest, culprit_of
 from rootcall.service.incidents.context import IncidentContext

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from rootcall.host.evidence import EvidenceCollector, Step, results_of, times_of
+from rootcall.host.evidence import EvidenceCollector, Step, times_of
 from rootcall.host.knowledge.playbooks import probe_again
 from rootcall.host.knowledge.situation import NOTABLE, Situation
 from rootcall.host.observations import Observations, observe
+from rootcall.report.stored import observed_in
 from rootcall.schema.base import Model
 from rootcall.schema.entity import Entity
 from rootcall.schema.finding import Aspect, FindingKind
@@ -76,7 +77,7 @@ class Recheck:
 def symptoms_in(outcome: Outcome) -> list[Symptom]:
     """Those of the first suspect and its victims that had not ended."""
     report = outcome.report
-    seen = observe(results_of(outcome), report.window, report.aliases)
+    seen = observed_in(outcome)
     claims = [*report.chain, *report.impact]
     claimed = [
         Symptom(server=cited.server, entity=cited.item.entity, kind=cited.item.kind)
