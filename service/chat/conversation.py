@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from rootcall.host.loop import investigate
-from rootcall.host.stream import stream
 from rootcall.messages import say
 from rootcall.messages.text import printable
 from rootcall.policy.redaction import Redactor
@@ -14,6 +13,7 @@ from rootcall.schema.config.root import Config
 from rootcall.schema.errors import InputError, RootcallError
 from rootcall.schema.events import AiMessage, Event, Finished
 from rootcall.schema.report import Outcome
+from rootcall.schema.stream import stream
 from rootcall.service.chat.actions import advice_of, culprit_of, request_of
 from rootcall.service.chat.answering import answer_at_once, from_documents, knowledge_text, question_back
 from rootcall.service.chat.context import ChatContext, Emit
