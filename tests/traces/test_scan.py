@@ -54,7 +54,7 @@ async def test_errors_are_blamed_where_they_begin(scan, window):
     finding = causes(result)["error_origin", "payment", None]
     assert finding["strength"] >= 0.8 and began_on_time(finding)
     assert finding["quote"].startswith("KeyError: 'currency'\nTraceback")
-    assert 1 <= len(finding["trace_ids"]) <= 3 and len(json.dumps(finding, separators=",:")) < 2500
+    assert 1 <= len(finding["trace_ids"]) <= 3 and len(json.dumps(finding, separators=",:", ensure_ascii=False)) < 2500
     assert finding["trend"][0][1] == 0 and finding["instances_total"] == len(finding["instances"]) == 3
     assert {each["entity"]["name"] for each in result["findings"] if each["kind"] == "errors_up"} == {"web"}
     assert "errors" not in normal(result, "payment") and "errors" in normal(result, "stock")

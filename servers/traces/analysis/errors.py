@@ -74,7 +74,7 @@ def examine_errors(visits: Sequence[Visit], extra: Sequence[Visit], start: float
 
 
 def _origins(visits: Sequence[Visit]) -> dict[_Failure, list[_Seen]]:
-    failing = [visit for visit in visits if any(span.failed for span in visit.spans)]
+    failing = [visit for visit in visits if visit.failed]
     marks = {span: mark for trace in {visit.trace for visit in failing} for span, mark in failure_marks(trace).items()}
     found: dict[_Failure, list[_Seen]] = defaultdict(list)
     for visit in failing:

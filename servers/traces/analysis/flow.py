@@ -48,7 +48,7 @@ def examine_flow(visits: Sequence[Visit], start: float, redact: Redact) -> Exami
     operations: dict[tuple[Entity, str], dict[str, Visit]] = defaultdict(dict)
     for visit in visits:
         # A failure explains a short request by itself, and lost spans only look like one.
-        if len(visit.trace.roots) == 1 and not visit.unanswered and not any(span.failed for span in visit.spans):
+        if len(visit.trace.roots) == 1 and not visit.unanswered and not visit.failed:
             operations[visit.entity, visit.route].setdefault(visit.trace.id, visit)
     found = []
     checked: list[tuple[Entity, Aspect]] = []

@@ -16,10 +16,11 @@ _IN_CLUSTER = re.compile(r"(?:[^.]+\.)?([^.]+)\.([^.]+)\.svc(?:\..+)?")
 
 def peer_of(span: Span) -> Entity | None:
     """What a span with no children called, if it is a call."""
-    attributes = span.attributes
-    if span.kind in ("server", "consumer") or (not attributes and not _STATEMENT.match(span.name)):
+    attributes, caller = span.attributes, span.process.entity
+    if span.kind in ("server", "consumer"):
         return None
-    caller = span.process.entity
+    if not attributes:
+        return _entity(f"database of {caller.name}", "database", caller) if _STATEMENT.match(span.name) else None
     address = attributes.get("peer.service") or _name(address_of(span))
     if system := first_of(attributes, *_SYSTEM):
         name = address or first_of(attributes, "db.namespace", "db.name", "db.instance") or system

@@ -1,10 +1,11 @@
 """One measurement of one request."""
 
 from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
 from statistics import fmean
 from typing import NamedTuple
 
-from rootcall.servers.kit.grouping import group_by
 from rootcall.servers.traces.spans import Span
 
 
@@ -16,11 +17,11 @@ class Point(NamedTuple):
 
 
 def per_request(points: Sequence[Point]) -> list[Point]:
-    """The calls of one request share their fate, so they count once: their mean, shown by the largest."""
-    grouped = group_by(points, lambda point: point.span.trace_id)
+    """A request's calls, which stand together, share their fate and count once: their mean, shown by the largest."""
+    groups = (list(group) for _, group in groupby(points, attrgetter("span.trace_id")))
     return [
         group[0]
         if len(group) == 1
-        else max(group, key=lambda point: point.value)._replace(value=fmean([point.value for point in group]))
-        for group in grouped.values()
+        else max(group, key=attrgetter("value"))._replace(value=fmean([point.value for point in group]))
+        for group in groups
     ]

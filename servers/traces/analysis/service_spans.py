@@ -24,11 +24,7 @@ class Hop:
     client: Span | None
     visit: "Visit | None"  # None: the callee is known only from `client`
     span: Span  # the call as near to the caller's view as there is
-
-    @property
-    def step(self) -> str:
-        """What was asked of the callee."""
-        return self.visit.operation if self.visit else without_ids(self.span.name)
+    step: str  # what was asked of the callee
 
     @property
     def waits(self) -> bool:
@@ -56,6 +52,7 @@ class Visit:
     spans: list[Span] = field(default_factory=list)  # the service's own, in pre-order
     hops: list[Hop] = field(default_factory=list)
     own: int = 0  # microseconds in its own code, calls excluded
+    failed: bool = False  # one of its own spans did
     unanswered: bool = False  # it made a call whose callee is unknown
 
     @property
@@ -80,7 +77,7 @@ def visits_of(traces: Sequence[Trace]) -> list[Visit]:
             if span.children:
                 continue
             if peer := peer_of(span):
-                visit.hops.append(Hop(peer, span, None, span))
+                visit.hops.append(Hop(peer, span, None, span, without_ids(span.name)))
             elif span.kind == "client" or (span.kind is None and span.name in called and span is not visit.entry):
                 visit.unanswered = True
             else:
@@ -103,11 +100,12 @@ def _visits(trace: Trace) -> list[Visit]:
             visits.append(visit)
             if parent and visit.caller:
                 client = parent if _is_client(parent) else None
-                visit.caller.hops.append(Hop(visit.entity, client, visit, client or span))
+                visit.caller.hops.append(Hop(visit.entity, client, visit, client or span, visit.operation))
         else:
             visit = visit_of[parent]
         visit_of[span] = visit
         visit.spans.append(span)
+        visit.failed |= span.failed
     return visits
 
 

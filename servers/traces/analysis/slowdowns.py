@@ -4,6 +4,7 @@ Counting slow requests, rather than comparing medians, also finds a fault that h
 """
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
@@ -97,13 +98,12 @@ def rises_over_bars(points: Sequence[Point], start: float, lowest: float) -> Ite
     highest = max(values[first_inside(points, start) :], default=0.0)
     # When nine in ten requests are slow, the low tenth is slow too, so the first requests also propose a bar.
     bar = min(lowest, median(values[:ENOUGH]) * _DRIFT + _JITTER_S)
-    tried: dict[int, tuple[float, list[bool]]] = {}
+    ranked, tried = sorted(values), {}
     while bar < highest:
-        marks = [value > bar for value in values]
-        tried[sum(marks)] = (bar, marks)  # of the bars that mark the same requests, the highest
+        tried[bisect_right(ranked, bar)] = bar  # of the bars that mark the same requests, the highest
         bar *= _LADDER_STEP
-    for bar, marks in tried.values():
-        if rise := find_rise(points, marks, start):
+    for bar in tried.values():
+        if rise := find_rise(points, [value > bar for value in values], start):
             yield bar, rise
 
 

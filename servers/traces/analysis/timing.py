@@ -34,20 +34,21 @@ def examine_timing(visits: Sequence[Visit], start: float, redact: Redact) -> Exa
     waited: dict[tuple[Entity, Entity, str], list[Point]] = defaultdict(list)
     blind: set[_Operation | Link] = set()
     for visit in visits:
-        entity = visit.entity
-        own[entity, visit.operation].append(_point(visit, visit.own, visit.entry))
+        entity, time, whole = visit.entity, visit.trace.time, visit.trace.root.duration / MICROS
+        itself = Point(time, visit.own / MICROS, visit.entry, whole)
+        own[entity, visit.operation].append(itself)
         if visit.entry is visit.trace.root:
-            latency[entity, visit.route].append(_point(visit, visit.entry.duration, visit.entry))
+            latency[entity, visit.route].append(Point(time, whole, visit.entry, whole))
         for hop in visit.hops:
             if hop.visit is None:
-                waited[entity, hop.callee, hop.step].append(_point(visit, hop.span.duration, hop.span))
+                waited[entity, hop.callee, hop.step].append(Point(time, hop.span.duration / MICROS, hop.span, whole))
             elif (gap := hop.lost) is not None and hop.visit.service != visit.service:
-                lost[entity, hop.callee].append(_point(visit, gap, hop.span))
+                lost[entity, hop.callee].append(Point(time, gap / MICROS, hop.span, whole))
         if unseen := {hop.callee for hop in visit.hops if hop.client is None and hop.waits}:
             blind.add((entity, visit.operation))
             if len(unseen) == 1 and (link := (entity, unseen.pop()))[1] != entity:
                 blind.add(link)
-                lost[link].append(_point(visit, visit.own, visit.entry))
+                lost[link].append(itself)
 
     fronts, owns = compare(latency, start, _UNLIKE), compare(own, start, _UNLIKE)
     links, peers = compare(lost, start, _ALIKE), compare(waited, start, _UNLIKE)
@@ -80,10 +81,6 @@ def examine_timing(visits: Sequence[Visit], start: float, redact: Redact) -> Exa
         *((peer, "latency") for _, peer, _ in peers.measured),
     ]
     return Examined(findings, checked)
-
-
-def _point(visit: Visit, micros: int, span: Span) -> Point:
-    return Point(visit.trace.time, micros / MICROS, span, visit.trace.root.duration / MICROS)
 
 
 def _reportable(compared: Compared[Key]) -> list[tuple[Key, Slowdown]]:
