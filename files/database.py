@@ -10,6 +10,7 @@ from typing import ClassVar, Concatenate, ParamSpec, Self, TypeVar
 import platformdirs
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from rootcall.schema.errors import DownError, InputError, NotConfiguredError, file_errors
 
@@ -74,6 +75,8 @@ class VersionedDatabase:
             reason = str(error.orig).partition("\n")[0]
             hint = "Check that it is Rootcall's, that it can be reached and written to, and that its disk has room."
             raise DownError(f"The database {place} cannot be used: {reason}.", hint) from None
+        except PoolTimeoutError:
+            raise DownError("Every connection to the database is in use.", "Try again shortly.") from None
 
     async def run(self, work: Callable[Concatenate[Connection, P], Value], *args: P.args, **kwargs: P.kwargs) -> Value:
         """`work` in one transaction, off the event loop."""

@@ -50,7 +50,7 @@ phrases:
   'how low did(.*)\b(?:go|get|drop)': 'lowest \1'
   '(?:was|were) the max(?:imum)?|max(?:imum)?(?= (?:\w+ )?(?:latency|lag|load|response|delay|seen|reached|observed))': 'peak'
   'going (?:up|down)|over time': 'trend'
-  '(?:before|at the (?:start|beginning) of) (?:the|this|it) ?(?:incident|outage|problem|trouble|window|recording|started|began)?': 'earlier'
+  '(?:before|at the (?:start|beginning) of) (?:the|this|it) ?(?:incident|outage|problem|trouble|window|recording|started|began)?': 'earlier '
   'at the (?:start|beginning)': 'earlier'
   '((?:did|has|have)\b.*)\b(?:drop|dropped|increase|rise|risen|fall|fallen|change|changed)(?=\W*$)': '\1 trend'
   'on v?\d+\.\d+\.\d+(?!\.\d)': 'version'
@@ -81,7 +81,7 @@ synonyms:
   - lag behind delay 落后 滞后
   - descriptor fd fds filedesc 描述符 句柄
   - database db 数据库
-  - message msg msgs 消息
+  - message msg msgs sms 短信 消息
   - transaction tx xact txn 事务
   - thread 线程
   - lock contention 锁

@@ -37,3 +37,5 @@ class LogTemplate(Model):
     first: Moment
     last: Moment
     samples: list[str]
+    labels: dict[str, str] | None = None  # of the last line, if asked for
+    slowest: float | None = None  # seconds, where its lines say how long something took

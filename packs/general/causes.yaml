@@ -70,6 +70,7 @@ causes:
   cannot_start:
     category: application
     title: {en: it crashes as it starts, zh: 启动时即崩溃}
+    caused_by: [descriptors_exhausted, disk_saturation, memory_exhaustion]
     next_step:
       en: Undo its latest release or change of settings, or supply what the error says is missing.
       zh: 撤销最近的发布或配置变更，或补上错误信息中所缺的内容。

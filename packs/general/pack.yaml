@@ -37,6 +37,10 @@ errors:
     cause: crashed
   kill: {match: ['^\S+: line \d+: +\d+ Killed', '^Killed$'], fault: writer, cause: killed}
   port_taken: {match: [address already in use, EADDRINUSE], fault: writer, cause: cannot_start}
+  missing_library:
+    match: ["Can't locate \\S+\\.pm in @INC", 'cannot load such file -- ', 'error while loading shared libraries: ']
+    fault: writer
+    cause: cannot_start
   workers: {match: ['线程池.{0,4}(?:耗尽|已满|不足)'], fault: writer, cause: threads_exhausted}
   too_many_connections:
     match: ['too many (?:open )?(?:connections|clients)', 'max(?:imum)? (?:number of )?(?:connections|clients) (?:reached|exceeded)']

@@ -54,6 +54,7 @@ _CRASH = (
     r"|(?:file://)?/\S+\.[cm]?[jt]s:\d+$|node:[\w/]+:\d+$|<--- Last few GCs|Fatal Python error|Segmentation fault"
     r"|\S+: line \d+: +\d+ (?:Killed|Segmentation|Aborted|Bus error|Illegal)|Killed$"
     r"|(?:Aborted|Bus error) +\(core dumped"
+    r"|Can't locate \S+\.pm in @INC|\S+: error while loading shared libraries: "
     r"|# A fatal error has been detected|terminate called |\S+\.rb:\d+:in .*\([A-Z][\w:]*\)$"
 )
 _OPENS_CRASH = re.compile(_CRASH)

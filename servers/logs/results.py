@@ -99,9 +99,9 @@ def _bounded(labels: Mapping[str, str], redact: Redact) -> dict[str, str]:
     return kept | ({"…": f"{len(labels) - len(kept)} more labels left out"} if len(labels) > len(kept) else {})
 
 
-def rank_templates(sample_by_source: Iterable[Sample], samples: int, redact: Redact) -> tuple[Templates, int]:
+def rank_templates(taken: Iterable[Sample], samples: int, labels: bool, redact: Redact) -> tuple[Templates, int]:
     """The leading templates, and how many there are."""
-    weights = {line: weight for sample in sample_by_source for line, weight in sample.stands_for().items()}
+    weights = {line: weight for sample in taken for line, weight in sample.stands_for().items()}
     templates = group_lines(sorted(weights, key=lambda line: line.time))
     counts = {template: round(sum(weights[line] for line in template.lines)) for template in templates}
     templates.sort(key=lambda template: (_URGENCY.get(template.level, 2), -counts[template]))
@@ -117,6 +117,8 @@ def rank_templates(sample_by_source: Iterable[Sample], samples: int, redact: Red
             first=moment_at(template.lines[0].time),
             last=moment_at(template.lines[-1].time),
             samples=_spread(template.lines, samples, redact),
+            labels=_bounded(template.lines[-1].labels or {}, redact) if labels else None,
+            slowest=max((line.duration for line in template.lines if line.duration is not None), default=None),
         )
         for template in templates[:_MAX_TEMPLATES]
     ]

@@ -92,6 +92,7 @@ class LogTools:
         end: End = None,
         limit: Annotated[int, Field(ge=1)] = 20,
         samples: Annotated[int, Field(ge=0, le=MAX_SAMPLES)] = 2,
+        labels: bool = False,
         level: LeastLevel = None,
         namespace: str | None = None,
         source: str | None = None,
@@ -99,7 +100,7 @@ class LogTools:
         """Group matching log lines into templates with counts and sample lines, errors first."""
         query = await self._query(call, source, start, end, service, namespace, text, level)
         taken, seen, gaps = await self._sample(call, source, query)
-        data, total = await asyncio.to_thread(rank_templates, seen, samples, call.redact)
+        data, total = await asyncio.to_thread(rank_templates, seen, samples, labels, call.redact)
         answer = self._answer(f"{total:,} log template(s).", data, total, query, taken, gaps)
         return replace(answer, total=total, page_size=limit)
 

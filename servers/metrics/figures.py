@@ -49,6 +49,7 @@ _MISSED_SCRAPES, _SLOWEST_SCRAPE_S = 3, 60
 _SHORT_WINDOW = timedelta(minutes=5)
 _SUFFIXES = ("byte", "rate", "sum", "info", "percent", "timestamp")  # as keywords
 _INCREASE = re.compile(r"increase\((.*?)\[\$window\]\)")
+_TIME = re.compile(r"\d\d:\d\d:\d\d")
 _UNITS: dict[str, Unit | Literal["time"]] = {"timestamp": "time", "bytes": "bytes", "seconds": "s"}
 
 
@@ -159,6 +160,9 @@ class FigureSearch:
         roles, reading = self.view.conventions.roles_for(candidate.metric), candidate.reading
         # Instances are added up, unless the reading itself asks for them.
         named = [naming.label for naming in namings(roles, labels) if naming.role not in ("instance", "pod")]
+        # Beside the label that names the service, one for its container would split its figure.
+        if chosen := {matcher.label for matcher in matchers} & {*roles.service}:
+            named = [label for label in named if label in chosen or label not in roles.service]
         of_machine = self.view.conventions.packs.is_machine_metric(candidate.metric)
         target = {*named, *roles.namespace, *roles.cluster, *(roles.instance if of_machine else ())} & {*labels}
         is_split = not target or question.by_instance
@@ -188,6 +192,7 @@ class FigureSearch:
         every = [series for series in answer.series if not reading.label or reading.label in series.labels]
         current = [series for series in every if not (reading.label and stopped(series))] or every
         hidden = target | {NAME, reading.label} | ({"instance"} if len(current) == 1 else set())
+        hidden -= set(named[1:]) & {*roles.service}
         hidden -= {"instance"} if reading.states else set()  # which one is in the state is part of the answer
 
         def apart(series: Series) -> str:
@@ -258,7 +263,8 @@ class FigureSearch:
         """Each state, with the series that are in it."""
         listed, stale = [], [name for name, last in values if last is None]
         for value, state in reading.states.items():
-            names = [name for name, last in values if last == value]
+            # Those that changed have the time after their name, and must not be cut off.
+            names = sorted((name for name, last in values if last == value), key=lambda name: not _TIME.search(name))
             shown = ", ".join(names[:_MOST_SERIES]) + "…" * (len(names) > _MOST_SERIES)
             if names or not stale:
                 listed.append(f"{state[self.language]} ×{len(names)}" + f" ({shown})" * bool(names))

@@ -126,6 +126,11 @@ class Conversation:
         if reading.intent == "knowledge":
             config = self.context.config
             answered = await answer(reading.message, self.context.mcp_client, config, self.user, writer_for(config))
+            # "What error code is it getting?" may have its answer in the telemetry.
+            if not (answered.answered or words("asks_how").search(reading.rest)):
+                found = await answer_at_once(reading.but(intent="about"), self.context, self.user, emit)
+                if not (found.failed or found.approximate):
+                    return _Said(found.text, memory)
             proposal = reading if reading.action else None
             return _Said(knowledge_text(answered), memory.but(proposal=proposal), not answered.answered)
         if reading.intent == "action":

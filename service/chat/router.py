@@ -75,7 +75,8 @@ def read(
         route = _route(masked, held)
         # What comes before a plain question only sets the scene: "just took over, is anything down?"
         question = words("last_clause").sub("", words("preamble").sub("", words("afterthought").sub("", masked)))
-        if question != masked and not words("cause").search(masked) and not (route and route.intent in _ORDERS):
+        is_whole = question != masked and ("§" in question or left_out(question))
+        if is_whole and not words("cause").search(masked) and not (route and route.intent in _ORDERS):
             inner = _route(question, held)
             route, masked = (inner, question) if inner and (inner.intent in LOOKUPS or inner.topic) else (route, masked)
         intent, topic = (route.intent, route.topic) if route else (_by_default(message), None)

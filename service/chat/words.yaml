@@ -82,7 +82,7 @@ external: ['\b(?:third.party|provider|vendor)\b|第三方|外部']
 technology: ['\b(?:mysql|mariadb|postgres\w*|mongo\w*|redis|memcached|kafka|rabbitmq|elasticsearch|nats|nginx|haproxy)\b']
 one_of_a_kind: ['<technology>|\b(?:the|our) (?:primary |main )?(?:database|db|cache|queue|broker|proxy|load.?balancer|lb)\b|数据库|缓存|负载均衡']
 generic_kind: ['(?<![/-])(?:\b(?:database|db|cache|queue|mq|broker)s?\b|数据库|缓存|队列|<node>|<load_balancer>)(?!-)']
-load_balancer: ['\b(?:proxy|load.?balancer|lb|gateway)\b|负载均衡|网关']
+load_balancer: ['\b(?:proxy|load.?balancer|lb|gateway|front door|the edge)\b(?! time)|负载均衡|网关']
 node: ['\b(?:node|host|machine|server|vm|box)s?\b|节点|主机|机器|服务器']
 network: ['\bnetwork\b|网络']
 
@@ -115,29 +115,33 @@ ask_calls:
   - '\b(?:outside|outbound|external) (?:hosts?|apis?|services?)\b'
 ask_components: ['\b(?:what|which|list|show|how many)(?: me| all| the)* (?:services|components|databases|things|apps)(?: (?:are|do|does|is|make|exist)\b(?: (?:there|we|you|up|running|monitored|in|this|the|have|know|see|about|stack|system|here|run|of))*)?<end>|有哪些(?:服务|组件)<end>']
 ask_history:
-  - \bversion\b.{0,30}\b(?:before|previously)<end>|\b(?:previous|prior|old) version\b|(?:之前|上一个|原来).{0,6}版本
-  - <ask_changes>|\b(?:was|were|has|have|did|when|who)\b.{0,40}\b(?:deploy|releas|reload|chang|migrat|upgrad|<shipped>)\w*|\b(?:last|latest|recent) (?:deploy|release|change)
-  - \b(?:when|what|was|were|has|did|any\w*)\b(?!.{0,40}<pods>).{0,40}\b(?:restart|reboot)(?:s|ed)?\b
+  - '\bversion\b.{0,30}\b(?:before|previously)<end>|\b(?:previous|prior|old) version\b|(?:之前|上一个|原来).{0,6}版本'
+  - '<ask_changes>|\b(?:was|were|has|have|did|when|who)\b.{0,40}\b(?:deploy|releas|reload|chang|migrat|upgrad|<shipped>)\w*|\b(?:last|latest|recent) (?:deploy|release|change)'
+  - '\b(?:when|what|was|were|has|did|any\w*)\b(?!.{0,40}<pods>).{0,40}\b(?:restart|reboot)(?:s|ed)?\b'
+  - '\bversion\b.{0,30}\bbefore\b|\b(?:got|get) (?:upgraded|restarted|deployed|reloaded)\b|(?:什么时候|几点|何时).{0,4}(?:重启|重新加载|发布|部署)'
 shipped: ['\b(?:ship(?:ped)?|roll(?:ed)? out|(?:go|gone|went) live)\b']
 about_deploys: ['version|版本|deploy|releas|rollout|upgrad|<shipped>|发布|上线|发版']
 about_restarts: ['restart|reboot|crash.?loop|重启']
-about_settings: ['config|setting|reload|配置']
+about_settings: ['config|setting|reload|配置|重新加载']
 ask_since:
   - '\bwhen did\b.{1,40}\b(?:down|stop|die|crash|break|exit|hang|freeze|(?:start|begin) (?:to \w+|\w+ing))\b|\bsince when\b|\bhow long has\b.{1,40}\bbeen (?:down|broken|slow|(?!running)\w+ing)\b'
   - '\bwhen did (?:the )?(?:\w+ )?(?:errors|failures|problems?|trouble|outage|timeouts|5\w\ws) (?:start|begin)|(?:什么时候|何时|几点)(?:开始|挂|停|宕)'
   - '\bhow long have\b.{1,40}\bbeen (?:down|broken|slow|\w+ing)\b|\bwhat time did\b.{1,40}\b(?:down|away|stop|die|crash|break|start \w+ing)\b|\bhow long (?:has|was) (?:this|it|the \w+) (?:been going|last)|持续了?多|挂了多久'
   - '\bwhen did\b.{1,40}\b(?:start|begin)<end>(?<!§ start)(?<!worker start)|\bwhen (?:did|was) the first (?:error|failure)'
+  - '^(?:timestamp|time) of the first\b'
 not_calls: [<cause>, 'healthy\b']
 # A figure or a line may settle it. If none does, it is investigated.
 ask_whether:
   - '^(?!(?:is|are|was) (?:the )?(?:§|<kind>) \w+<end>)(?:any\w*|is|are|was|were|has|have|did|does|do|can|which|when|what|whats|who|where|how|total|count|number|top|first|last|split|breakdown)\b|^(?!\w+ (?:is|are|keeps?)\b).{0,50}\?$|\bwhat time\b|[吗么][?？]?$|有没有|是否|多少|哪|几[点个次]'
   - '\bcount\b|\blag (?:on|of|for)\b'
   - '^(?:show|give|list|longest|slowest)\b'
+  - '^(?:timestamp|time of)\b'
 ask_requests:
   - '<status>|<ask_route>|<ask_working>|(?<![\w/])/(?!var|etc|srv|mnt|data|home|opt|usr|tmp)\w'
   - '\b(?:how many|number of|total|count)\b.{0,20}\b(?:requests|responses|hits)\b|<ask_statuses>|\brequests?\b.{0,20}(?:<succeeding>|<failing>)|(?:<succeeding>|<failing>) requests?\b'
   - '\b(?:traffic|requests|load)\b.{0,20}\b(?:split|spread|balanced|evenly|going to)\b|\bgetting (?:any )?(?:traffic|requests)|多少个?请求|请求总数|状态码|请求.{0,4}(?:失败|成功)'
   - '\bare we (?:throwing|returning|serving) (?:any )?errors'
+  - '\bcaus\w+ any (?:errors|failures)'
 status: ['(?<![\w.:/-])((?:non-)?(?:[1-5]xx|20[0-4]|30[1-4]|4[0-2]\d|499|50[0-4]))(?:s|ing)?(?![\w.:%])(?! ?(?:ms|[kmg]i?b|conn|lines))']
 succeeding: ['\bsucce\w+|\b(?:go|going|went|gone) through\b|成功']
 failing: ['\b(?:fail\w*|error\w*|broken|can''?t|cannot)\b|失败|错误|报错|出错']
@@ -166,6 +170,8 @@ ask_up:
   - '^(?:has|have|did|is|are)\b.{1,30}\b(?:come back|back up|recover\w*|crash.?loop\w*)|\b(?:reachable|alive)\?|^everything up|恢复了[吗没]|^(?:is|are) .{1,30}\b(?:still )?up (?:at the moment|behind|yet)'
   - '连得[上通]|能连[上通]'
   - '^(?:did|has|have|was|were)\b.{1,30}\b(?:go|gone|been|ever) down\b|\b(?:both|all) up\?'
+  - '挂掉|哪个实例挂了'
+  - '^any \w+ down\b'
 ask_errors:
   - '^how many (?:\w*errors?|\w*exceptions?|warnings)\b|^(?:was|were) there an?y? errors? (?:at|between)|(?:最后|最新|第一|多少|哪些|几)一?[条个]?(?:错误|报错|警告)(?![率码])|\blines (?:from|of) §|^(?:(?:are|were) there )?any (?!more|other|new|recent)[a-z]+ (?:errors|exceptions)<end>'
   - '\b(?:what|which|latest|last|first|common|how many|any|show)\b.{0,30}\b(?:errors?|exceptions?|warnings?)\b(?! rate| code| budget).{0,30}(?:§|\b(?:log\w*|thrown|in|from|of|did|does)\b)|§.{0,12}\b(?:throwing|reporting|complaining about)<end>'
@@ -177,7 +183,9 @@ ask_working: ['^(?:so |and )?can (?:the |our )?(?:people|anyone|we|\w+s) (?:stil
 ask_outcome: ['<failing>|<succeeding>|<ask_last>|<ask_count>|\b(?:work\w*|load(?:s|ing)|affected|impacted|broken|fine|ok|okay|still)\b|正常|报错|影响']
 ask_count: ['\b(?:how many|number of|total|count|breakdown|split|spread|balanced|evenly|traffic)\b|多少|几[个次条]']
 ask_share: ['%|\b(?:percent\w*|share|fraction|proportion|ratio|rate)\b(?! limit)|率|比例|占比']
-ask_when: ['\bwhen\b|\b(?:what|which) time\b|什么时[候间]|几点|何时|啥时候']
+ask_when:
+  - '\bwhen\b|\b(?:what|which) time\b|什么时[候间]|几点|何时|啥时候'
+  - '\btimestamp\b'
 ask_how_long: ['\bhow long\b|多久|多长时间']
 ask_common: ['\b(?:top|main|most (?:common|frequent)|commonest|noisiest)\b|常见|最多']
 ask_yes_or_no: ['^(?:so |and )?(?:any\w*|is|are|was|were|has|have|did|does|do)\b|吗|有没有|是否|^(?!wh|how).*\?<end>']
@@ -186,7 +194,7 @@ qualifier:
   - 'not|no|non|never|\w+n''t|without|except|since|before|after|during|until|不是|没有|除了|非|未'
   - 'spike|surge'
 minor: ['\b(?:people|users?|customers?|folks|guys|things?|stuff|count|time|number|able|currently)\b(?!_)']
-part_of_it: ['\b(?:containers?|apps?|applications?|instances?|process(?:es)?|replicas)\b']
+part_of_it: ['\b(?:containers?|apps?|applications?|instances?|process(?:es)?|replicas|(?<=§ )replica)\b|进程|实例|容器']
 preamble: ['^(?:(?:hey|hi|hello|morning|yo|ok|okay|so|hmm+|um+|uh+|sorry|quick (?:one|q|question)|btw|wait)\b[ ,.!:-]*)+(?=\w.{6})']
 last_clause: ['^.*[,.;:—-] (?=(?:what|which|who|when|where|how|is|are|was|were|has|have|did|does|do|can|any)\w*\b.{4})|^.*[，。](?=.{4})']
 often_mistyped:
@@ -198,11 +206,13 @@ ask_recovered:
   - '\b(?:recover\w*|back (?:up|to normal|online)|come back|fixed|resolved|over yet)\b|恢复|好了[吗没]'
   - '\bstill (?:happening|going on|ongoing)\b|\b(?:cleared|died down|settled)\b'
 one_machine: ['\b(?:the|our|this|that|any|which|each|per) <node>|节点|主机|机器|服务器']
-ask_duration: ['<latency>|\b(?:slow\w*|fast\w*|longest)\b(?! ?(?:quer|log|consumer))|\bhow long\b.{0,40}\btak(?:e|es|ing)\b|慢(?!查询)|多久|多长时间']
-ask_one_request: ['\b(?:slowest|longest) (?:request|call|response)|最慢的请求']
+ask_duration:
+  - '<latency>|\b(?:slow\w*|fast\w*|longest)\b(?! ?(?:quer|log|consumer))|\bhow long\b.{0,40}\btak(?:e|es|ing)\b|慢(?!查询)|多久|多长时间'
+  - '\bhow long\b.{0,40}\b(?:hang|wait)'
+ask_one_request: ['\b(?:slowest|longest) (?:\w+ )?(?:request|call|response)|最慢的请求']
 ask_busy: ['\b(?:doing|stuck|working|processing|consuming|idle)\b|在处理|在工作|卡']
 afterthought:
-  - '[,.;?] (?:i|we|need|just|because|cause|thanks|thx|pls|please|asking|for the)\b.*'
+  - '[,.;?] (?:i|we|need|just|because|cause|thanks|thx|pls|please|asking|for the)\b[^?]*$'
   - '(?<=\?) [^?]*$'
 connecting: ['\b(?:conn\w*|clients?)\b|连接|客户端']
 ask_outbound: ['^(?:what|which|who|where)\b.*\b(?:to (?:reach|connect|call|resolve)|calling|dial\w*|external|third.party)\b']
@@ -215,6 +225,8 @@ ask_each: ['\b(?:both|all)\b|都']
 ask_trace: ['\b(?:stack ?trace|traceback)s?\b|堆栈']
 ask_statuses: ['\b(?:status|http|response) (?:codes?|status\w*)\b|\bwhat (?:status|[45]xx)\b|状态码']
 ask_either: ['\bor (?:was|is|did|has|just)\b|还是']
+asks_how: ['\bhow (?:to|(?:do|can|should|would) (?:i|we|you|one))\b|\b(?:runbook|playbook|procedure|steps|mean\w*|should|post-?mortem)s?\b|如何|怎|什么是|意思|步骤|手册']
+ask_slowest: ['\b(?:slow\w*|long\w*|duration)\b|慢|多久']
 
 logs: ['(?<!''t )(?<!not )(?<!to )(?<!/)\blog\b(?! ?in to)|(?<!/)\blog\b(?! ?(?:in|on|out)\b)|(?<!/)\blogs\b|\blogg(?:ing|ed)\b(?! ?(?:in|out)\b)|^<polite>(?:tail|grep)\b|\bstack ?traces?\b|日志|堆栈']
 quote_sought: ['¶|<level_warn> (?:from|in|of) §']
@@ -237,11 +249,12 @@ pod_trouble:
   - (?:反复|一直|不断|频繁|老是|总是?)在?重启|重启(?:了?几次|了?多少|次数|过|了)|起不来|驱逐|拉不[到下]|镜像拉取|调度不|<pods>.{0,12}(?:状态|正常|异常|挂|问题)
 
 cause:
-  - '\bwhy\b|\broot.?cause|\brca\b|\binvestigat|\bdiagnos|\btroubleshoot|\bdebug\b(?! logs?)|\bdig in|\bthe bottom of\b|\blook into\b|\bfigure out\b|\bfind out\b|\bany ideas?\b|\bcaus(?:e|ed|ing)\b'
+  - '\bwhy\b|\broot.?cause|\brca\b|\binvestigat|\bdiagnos|\btroubleshoot|\bdebug\b(?! logs?)|\bdig in|\bthe bottom of\b|\blook into\b|\bfigure out\b|\bfind out\b|\bany ideas?\b|\bcaus(?:e|ed|ing)\b(?! any)'
   - '\b(?:what|wtf|wth)(?:''s| is| has| was| the hell| the heck)? (?:is )?(?:going on|happen\w*|wrong|broke\w*|up with|went wrong)|\bdid\b.{0,50}\bbreak\b'
   - '\b(?:dying on|what died|what(?:''s| is) killing|(?:which|what) (?:component|service|part) (?:is|has) (?:broken|failed|at fault|the problem|to blame))\b|\bculprit\b|\bbottleneck\b|^is (?:this|it) an? .{1,30} (?:problem|issue)<end>|哪个(?:组件|服务)出了?问题'
   - '为什么|为啥|为何|原因|根因|排查|定位|诊断|怎么回事|咋回事|怎么了|咋了|(?:什么|啥)(?:问题|情况)|导致|引起|分析.{0,30}(?:故障|问题|异常|事故)'
   - '^(?:is|could|was) it (?:be )?(?:the )?(?:§|<kind>)<end>'
+  - '\bwhat''s behind (?:it|this|that)\b|\bis it us or\b|^is (?:the )?(?:§|<kind>) (?:the (?:problem|cause|issue)|to blame|at fault)'
 alerts: ['\b(?:any|what|which|list|show|active|firing|current|open)\b.{0,20}\balerts?\b|\balerts? (?:firing|for|on)\b|^alerts?<end>|\b(?:what''s|anything) firing|(?:有|哪些|当前|看|查).{0,8}(?:告警|报警)']
 health:
   - '\bhealth|\bstatus\b(?! code)|\brecover(?:ed)?\b|\bback (?:up|to normal|online)\b|\bcome back\b|\bhow(?:''s| is| are| was)\b|\ball (?:good|green|ok|clear)\b|\bany(?:thing)? (?:issues?|problems?|wrong|broken|unusual|on fire)\b'
@@ -250,7 +263,7 @@ health:
   - '^\S+ (?:ok|okay|fine|good)\?|\bwhat''s different\b|<ask_recovered>'
 glance: ['\b(?:check(?: on)?|look at) §|(?:看|查|检查)(?:一下|下|看)? ?§|^§<end>']
 
-cpu: ['\bcpus?\b|\bcores\b|处理器']
+cpu: ['(?<!many )\b(?:cpus?|cores)\b(?<!many cpu cores)|处理器']
 memory: ['\b(?:mem|memory|ram|rss|heap)\b|内存']
 disk: ['\b(?:disks?|storage|filesystems?)\b|磁盘|硬盘|存储']
 latency: ['\blatenc|\bp\d{2,3}\b|\bresponse times?\b|\brt\b|\bhow (?:fast|slow)\b|\b(?:slow|fast)(?:est|er than)\b|(?<=\bis )(?:slow|fast)er\?|\bhow long\b.{0,30}\b(?:requests?|respond|taking)\b|延迟|延时|时延|响应时间|耗时']
@@ -287,22 +300,27 @@ again:
 # What each form of answer takes into account. Any other word of the question is named as left out.
 used_by_any: ['\b(?:long|often|high|low|set|configured|value|stat(?:u)?s|figures?|metrics?|either)\b|指标|设置']
 used_by_logs:
-  - \b(?:last|first|latest|top|tail) \d+\b|<logs>|<level_error>|<level_warn>|<ask_first>|<ask_last>|内容|记录|搜索?|查找|包含|含有|关键[字词]|常见|最多|[打输]印?出?|报|时候|时间
-  - \b(?:lines?|entr(?:y|ies)|messages?|things?|output|files?|search|find|scan|pull|fetch|display|view|read|list|print\w*|wr[io]t\w*|emit\w*|produc\w*|thr[oe]w\w*|rais\w*|complain\w*|sa(?:id|ying)|contain\w*|match\w*|mention\w*|text|word|common\w*|frequent\w*|often|main|noisiest|appear\w*|occur\w*|seen|show\w*|instances?|components?|only|through|types?|kinds?|time|access|interesting|unusual)\b
+  - '\b(?:last|first|latest|top|tail) \d+\b|<logs>|<level_error>|<level_warn>|<ask_first>|<ask_last>|内容|记录|搜索?|查找|包含|含有|关键[字词]|常见|最多|[打输]印?出?|报|时候|时间'
+  - '\b(?:lines?|entr(?:y|ies)|messages?|things?|output|files?|search|find|scan|pull|fetch|display|view|read|list|print\w*|wr[io]t\w*|emit\w*|produc\w*|thr[oe]w\w*|rais\w*|complain\w*|sa(?:id|ying)|contain\w*|match\w*|mention\w*|text|word|common\w*|frequent\w*|often|main|noisiest|appear\w*|occur\w*|seen|show\w*|instances?|components?|only|through|types?|kinds?|time|access|interesting|unusual)\b'
+  - '\b(?:apps?|applications?)\b'
 used_by_requests:
+  - '\b(?:gateway time.?outs?|bad gateway)\b'
   - '<status>|<failing>|<succeeding>|<ask_first>|<ask_last>|<ask_when>|\b(?:endpoint|route|url|path|page)s?\b|接口|页面|<ask_share>|<ask_count>|<logs>|<load_balancer>|请求|响应|返回|状态码?|正常|影响|开始|出现|恢复|网站'
   - '\b(?:requests?|responses?|hits|http|status\w*|codes?|distribution|answered|handled?|received?|sen[dt]|served|seen|thr[oe]w\w*|through|access|came|come|instances?|backends?|ended|lines|start\w*|beg[ia]n|occur\w*|since|between|(?:web)?site|work\w*|load(?:s|ing)|affected|impact\w*|fine|ok|okay|up|down|recover\w*|back|calls?|worst|edge)\b'
   - '\b(?:busiest|popular|top)\b'
   - '\b(?:spread\w*|nodes?|only)\b'
+  - '\b(?:caus\w+|servers?|timestamp)\b'
 used_by_table:
-  - (?:resource |success )?(?:\bcpu\b|<errors>|<traffic>|\blatenc\w*|<latency>|<disk>|(?<!total )\b(?:mem|memory|ram)\b(?!.*in total)|内存)|<per_node>|<per_pod>|<per_service>|<median>|<quantile>|使用率|占用|利用率|最[高多大慢]
-  - \b(?:which|what|who)\b(?= (?:\w+ )?(?:is|has|uses)\b).{0,24}\b(?:highest|worst)\b|\b(?:hog\w*|eat\w*|consum\w*|burn\w*|utili[sz]ation|percent\w*|requests?|second|process\w*|components?|busy|metrics?|graph|plot)\b
+  - '(?:resource |success )?(?:\bcpu\b|<errors>|<traffic>|\blatenc\w*|<latency>|<disk>|(?<!total )\b(?:mem|memory|ram)\b(?!.*in total)|内存)|<per_node>|<per_pod>|<per_service>|<median>|<quantile>|使用率|占用|利用率|最[高多大慢]'
+  - '\b(?:which|what|who)\b(?= (?:\w+ )?(?:is|has|uses)\b).{0,24}\b(?:highest|worst)\b|\b(?:hog\w*|eat\w*|consum\w*|burn\w*|utili[sz]ation|percent\w*|requests?|second|process\w*|components?|busy|metrics?|graph|plot)\b'
+  - '<load_balancer>'
 used_by_health:
   - '<health_words>|<technology>|健康|状[态况]|正常|恢复|活着|还?好|稳定|异常|问题|挂|宕机|运行|在线|检查'
   - '\b(?:not|\w+n''t|running|affected|reachable|respond\w*|answering|resolving|dead|recover\w*|come|back|online|clear|issues?|problems?|wrong|broken|unusual|fire|things|system|stack|site|components?|instances?|targets?|cluster|prod\w*|well)\b'
   - '\b(?:fail\w*|error\w*|trouble|outage|incident|crash\w*|loop\w*|only|hung|stuck|frozen|web)\b|报错|故障|网站|系统'
   - '连得[上通]|能连[上通]|\b(?:processing|idle|both)\b'
   - '<ask_recovered>|\bdifferent(?: from before)?\b|\bbad\b'
+  - '挂掉|实例|\bcontainers?\b'
 used_by_alerts: ['\b(?:alerts?|firing|active|open|list)\b|告警|报警']
 used_by_pods: [<pod_trouble>, <pods>, <used_by_health>, '\b(?:list|\w+ing|ds?|ed|back.?off)\b']
 used_by_changes:
@@ -310,9 +328,12 @@ used_by_changes:
   - '\b(?:before|previous\w*|prior|old|trend|running|made|time|system)\b'
   - '\b(?:containers?|came|come|up|after|around|beg[ia]n|tried|loop\w*|crash\w*|just)\b'
   - '\bback\b'
+  - '\b(?:first|instances?|servers?|box(?:es)?)\b|部署|几点'
+  - '容器|<generic_kind>'
 used_by_onset:
   - '\b(?:since|start\w*|beg[aiu]n|first|long|time|down|stop\w*|die|crash|break|broken|exit|hang|freeze|shut|problems?|trouble|outage|things|wrong|fail\w*|errors?)\b|时候|时间|几点|开始|挂|停|宕'
   - '\b(?:show\w* up|jump|spike|respond\w*)\b'
+  - '\b(?:timestamp|unresponsive)\b'
 used_by_calls:
   - '\b(?:(?:depend|call|talk|connect|prox|forward|rout|send|upstream|downstream|backend)\w*|rel(?:y|ies)|traffic|requests|front|behind|sits|goes|down|dies|direct\w*|other|components?|apps?|topology|external|third|party|through|apis?|clients?)\b'
   - '<generic_kind>|依赖|调用|上下游|影响|挂|宕机|停'
@@ -328,10 +349,13 @@ used_by_identity:
 used_by_figures:
   - '\b(?:set|configured|value|figures?|metrics?|either|short|raised|reached)\b|指标|设置|配置'
   - '\b(?:start|begin)(?= \w+ing)|\bthrough\b'
-used_by_messages: ['<logs>|<ask_first>|<ask_last>|<ask_when>|<succeeding>|\b(?:lines?|often|(?:start|beg[ia]n)(?= \w+ing|<end>)|work\w*(?<!worker)(?<!workers)|ok|okay|fine|normal\w*|mention\w*|complain\w*|appear\w*|occur\w*|go out|going out)\b|开始|一次|正常']
+used_by_messages:
+  - '<logs>|<ask_first>|<ask_last>|<ask_when>|<succeeding>|\b(?:lines?|often|(?:start|beg[ia]n)(?= \w+ing|<end>)|work\w*(?<!worker)(?<!workers)|ok|okay|fine|normal\w*|mention\w*|complain\w*|appear\w*|occur\w*|go out|going out)\b|开始|一次|正常'
+  - '\b(?:error )?code\b(?<!exit code)'
 used_by_timings:
   - '<ask_duration>|<latency>|<median>|<quantile>|<used_by_requests>'
   - '\b(?:latenc\w*|long|typical\w*|average|avg|mean|usual\w*|well|max\w*|high\w*)\b|平均|要等|才'
+  - '\b(?:hang\w*|wait\w*|single|ms|reqs?|before they.*)\b'
 
 # Where a name stands. What is found there counts only if it is not an ordinary word.
 name_place:

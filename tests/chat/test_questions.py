@@ -248,10 +248,15 @@ async def test_a_state_is_named_and_a_restart_is_counted_once(tmp_path):
     for host, is_replica in (("pg01", 0), ("pg02", 1)):
         metrics += small.gauge(f'pg_up{{job="postgres",instance="{host}:9187"}}', 1)
         metrics += small.gauge(f'pg_replication_is_replica{{job="postgres",instance="{host}:9187"}}', is_replica)
+    for n, is_up in ((1, 1), (2, 1), (3, 0)):
+        labels = f'job="shop",compose_service="till",container_name="shop-till-{n}",instance="till-{n}:80"'
+        metrics += small.gauge(f"up{{{labels}}}", 1, is_up)
     log = small.log("INFO firing") + f"{small.iso(small.ONSET + 3)} INFO Starting gunicorn 23.0.0\n"
     asked = {
         "which probes are red?": r"probes: failing ×1 \(https://pots.example since 10:53:..\); passing ×1",
         "which postgres is the primary": r"postgres: role: primary ×1 \(pg01:9187\); replica ×1 \(pg02:9187\)",
+        "how many till instances are running?": "till: instances that answer scrapes: 2",
+        "is till-1 up?": r"till-1 is up. till is partly down: \S*till-3",
         "did kiln restart?": "Changes: kiln restart ×1",
     }
     questions = [(question, None, rf"\A{pattern}") for question, pattern in asked.items()]

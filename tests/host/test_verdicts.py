@@ -164,8 +164,10 @@ async def test_errors_that_fail_no_user_are_no_cause(tmp_path, name, line, times
         replaced(*(f'{{"time":"TIME","level":"INFO","msg":"a","status":200,"duration":{n}000000}}' for n in (5, 9000))),
         replaced("TIME INFO ok", "").strip() + "\nSegmentation fault (core dumped)\n",
         replaced("TIME INFO ok", "").strip() + "\n/entry.sh: line 3:    7 Killed       python worker.py\n",
+        replaced("TIME INFO ok", "").strip() + "\nCan't locate Text/CSV.pm in @INC (@INC contains: /etc/perl)\n",
+        replaced(*(f'{{"ts":"TIME","msg":"handled request","status":200,"duration":{n}}}' for n in (0.005, 9.1))),
     ],
-    ids=["4xx", "rails", "no level", "warning", "nanoseconds", "segfault", "killed"],
+    ids=["4xx", "rails", "no level", "warning", "nanoseconds", "segfault", "killed", "perl", "caddy"],
 )
 async def test_failures_that_no_line_calls_an_error_are_seen(tmp_path, text):
     report, found = await verdict(tmp_path, {"logs/orders.log": text, "logs/web.log": log("INFO ok")})
@@ -193,6 +195,13 @@ async def test_a_log_that_runs_an_hour_past_the_others_is_named(tmp_path):
     report, found = await verdict(tmp_path, {"logs/web.log": local(0), "logs/worker.log": local(1)})
     assert (found[0], "worker.log" in str(report.blind_spots)) == ("inconclusive", True)
     assert (await verdict(tmp_path, {"logs/web.log": local(1), "logs/worker.log": local(1)}))[1][0] == "healthy"
+
+
+async def test_a_worker_that_cannot_start_is_explained_by_what_it_has_run_out_of(tmp_path):
+    failures = "ERROR OSError: [Errno 24] Too many open files\n{} ERROR Exception in worker process"
+    lines = log("INFO ok", failures.format(small.iso(small.END - 1)))
+    files = {"logs/orders.log": lines, "metrics/all.om": requests("orders", errors=(0, 5))}
+    assert (await verdict(tmp_path, files))[1] == ("cause_found", "orders", "descriptors_exhausted")
 
 
 async def test_a_denied_job_is_denied_under_the_name_of_its_log(tmp_path):

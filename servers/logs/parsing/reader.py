@@ -229,6 +229,8 @@ def _duration(parts: Parts) -> float | None:
         if role in parts and (amounts := _AMOUNT.findall(parts[role][:40])) and (usual or amounts[0][1]):
             return sum(float(amount) * _SECONDS[unit or usual or "s"] for amount, unit in amounts)
     bare = parts.get("duration", "")
+    if parts.get("message") == "handled request" and (amount := _AMOUNT.fullmatch(bare)):  # Caddy's, in seconds
+        return float(amount[1])
     is_slog = parts.get("level", "").isupper() and bare.isdecimal() and len(bare) < 16
     return int(bare) * _SECONDS["ns"] if is_slog and int(bare) >= _FEWEST_NANOSECONDS else None
 

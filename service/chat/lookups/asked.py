@@ -10,6 +10,7 @@ from rootcall.host.arbiter.rules import REAL
 from rootcall.host.evidence import Cited, EvidenceCollector, Result, Step, times_of
 from rootcall.host.statements import claim_of
 from rootcall.messages import say
+from rootcall.messages.keywords import INSTANCE
 from rootcall.messages.text import duration
 from rootcall.schema.config.root import Config
 from rootcall.schema.entity import Entity
@@ -103,9 +104,18 @@ class Surveyed(Asked):
         strong = (cited for cited in self.survey.seen.findings if cited.item.strength >= least)
         return [cited for cited in strong if not subjects or {cited.item.entity, cited.item.peer} & {*subjects}]
 
+    def only_on(self, finding: Finding) -> list[str]:
+        """Its instances, if the component has others."""
+        known = self.survey.known.get(finding.entity)
+        hosts = [host for host in known.hosts if INSTANCE.fullmatch(host)] if known else []
+        is_some = len(finding.instances) < (finding.instances_total or 0)
+        return finding.instances if is_some or 0 < len(named_in(hosts, *finding.instances)) < len(hosts) else []
+
     def told(self, cited: Cited[Finding]) -> str:
-        claim, until = claim_of(cited, self.reading.language), cited.item.until
-        return (self.say("about.ended", time=self.clock(until)) if until else "") + f"{claim.text} [{claim.evidence}]"
+        claim, until, some = claim_of(cited, self.reading.language), cited.item.until, self.only_on(cited.item)
+        ended = self.say("about.ended", time=self.clock(until)) if until else ""
+        where = self.say("about.only_on", instances=", ".join(some)) if some else ""
+        return f"{ended}{claim.text}{where} [{claim.evidence}]"
 
     def dated(self, cited: Cited[Finding]) -> str:
         """With when it began, and how long it has lasted."""

@@ -10,7 +10,7 @@ from rootcall.messages.keywords import LITERAL, coverage, keywords
 from rootcall.schema.finding import Finding
 from rootcall.schema.topology import Change
 from rootcall.service.chat.followups import MOST_ITEMS
-from rootcall.service.chat.lookups.answer import MOST_ROWS, Found, sought
+from rootcall.service.chat.lookups.answer import MOST_ROWS, Found, sought, unused
 from rootcall.service.chat.lookups.asked import Surveyed, named_in
 from rootcall.service.chat.lookups.messages import kinds, messages
 from rootcall.service.chat.lookups.state import is_activity
@@ -48,7 +48,7 @@ async def changes(asked: Surveyed) -> Found:
         lines[:0] = [*map(asked.told, loops[:1]), head]
     elif "deploy" in wanted and (release := await _release_logged(asked, theirs)):
         lines.insert(0, release)
-    elif "restart" in wanted and (logged := await _starts_and_stops(asked)):
+    elif {"restart", "reload"} & {*wanted} and (logged := await _events_logged(asked, wanted)):
         lines[:0] = logged
     else:
         what = term("kind", wanted[0] if wanted else "other", language).lower()
@@ -87,12 +87,13 @@ async def _release_logged(asked: Surveyed, listed: list[Cited[Change]]) -> str |
     return None
 
 
-async def _starts_and_stops(asked: Surveyed) -> list[str]:
-    """A scan knows a restart only by a start time, or by a start-up line that a pack knows."""
+async def _events_logged(asked: Surveyed, wanted: list[str]) -> list[str]:
+    """A scan knows a restart or a reload only by a start time, or by a line that a pack knows."""
     written = await kinds(asked, asked.subjects[0] if asked.subjects else None)
     since = asked.survey.seen.window
     new = [kind for kind in written if not since or kind.earliest.first >= since.start]
-    telling = [kind for kind in new if keywords(" ".join(implied_by(kind.sample))) & {"restart", "shutdown"}]
+    events = {"restart", "shutdown"} if "restart" in wanted else {"reload"}
+    telling = [kind for kind in new if keywords(" ".join(implied_by(kind.sample))) & events]
     return [kind.told(asked) for kind in sorted(telling, key=lambda kind: kind.earliest.first)[:MOST_ITEMS]]
 
 
@@ -116,7 +117,8 @@ async def onset(asked: Surveyed) -> Found | None:
 
     begun = (cited for cited in asked.findings(subjects) if cited.item.onset)
     lines = [asked.dated(cited) for cited in sorted(begun, key=rank)[:MOST_ITEMS]]
-    logged = await messages(asked) if (subjects or wanted) and not asked.asks("ask_how_long") else None
-    if logged:
-        return Found([*logged.lines[:2], *lines], form="onset", used=" ".join([logged.used, *lines]))
-    return Found(lines, form="onset", used=" ".join(lines)) if lines else None
+    found = Found(lines, form="onset", used=" ".join(lines))
+    logged = await messages(asked, new_only=True) if (subjects or wanted) and not asked.asks("ask_how_long") else None
+    if logged and len(unused(asked.reading, "onset", logged.used)) <= len(unused(asked.reading, "onset", found.used)):
+        return Found([*logged.lines[:2], *lines], form="onset", used=f"{logged.used} {found.used}")
+    return found if lines else None

@@ -109,8 +109,8 @@ def _joined(asked: Asked, answers: list[Found]) -> tuple[list[str], bool]:
         return lines, False
     is_far = 2 * len(left) > len(unused(reading)) + bool(reading.services)
     is_far |= any(LITERAL.fullmatch(word) or words("qualifier").fullmatch(word) for word in left)
-    # "Nothing is abnormal" must not pass for the answer to something else.
-    is_far |= reading.stranger in left or answers[0].form == "health"
+    # "Nothing is abnormal" and a count of all lines must not pass for the answer to something narrower.
+    is_far |= reading.stranger in left or answers[0].form in ("health", "logs")
     listed = ", ".join(f"“{word}”" for word in left)
     note = asked.say("chat.left_out" if is_far else "chat.not_considered", words=listed)
     lines.insert(0 if is_far else 1 + lines[0].endswith((":", "：")), note)
@@ -172,12 +172,12 @@ def _lookups(asked: Surveyed) -> list[Look]:
         # With no cluster to ask, a "replica" is a database's, and a container is a component.
         restarts: list[Look] = [changes] if asked.asks("about_restarts") and not asked.asks("only_pods") else []
         others: list[Look] = [*search, state] if asked.asks("ask_figure") else [state, *search]
-        return [pods, *restarts, *(others if reading.services else [known_figures])]
+        return [pods, *restarts, *(others if reading.services or not asked.asks("only_pods") else [known_figures])]
     if reading.intent == "health":
         is_of_component = reading.services or (asked.asks("ask_up") and not asked.asks("ask_working"))
         return [state, requests, *search] if is_of_component else [requests, state, *search]
     on_topic: dict[str | None, list[Look]] = {
-        "changes": [changes],
+        "changes": [requests, changes] if asked.asks("failing") else [changes],
         "onset": [requests, onset],
         None: [route_timings, requests, *([state] if asked.asks("ask_spread") else [])],
     }
@@ -200,10 +200,11 @@ async def _table(asked: Surveyed) -> Found:
 def _best(asked: Surveyed, tried: list[Found]) -> Found:
     reading = asked.reading
     every = len(unused(reading))
-    best, *others = sorted(tried, key=lambda found: (found.missed, len(_left_out(reading, found))))
+    best, *others = sorted(tried, key=lambda found: (not found.lines, found.missed, len(_left_out(reading, found))))
     # That a source has nothing of the kind is worth more than a fit by one word in three.
     nothing = next((found for found in others if found.missed and not _is_no_answer(found)), None)
-    if nothing and (2 * len(_left_out(reading, best)) > every or not unused(reading, nothing.form)):
+    is_plain = nothing and (nothing.form == reading.topic or not unused(reading, nothing.form))
+    if nothing and (is_plain or 2 * len(_left_out(reading, best)) > every):
         best, others = nothing, [best]
     near = [found for found in others if not found.missed and 2 * len(_left_out(reading, found)) <= every]
     beside = [line for found in near[:_MOST_OTHERS] for line in found.lines[: 1 + found.lines[0].endswith((":", "："))]]

@@ -27,7 +27,8 @@ class _Match:
     is_own: bool
 
 
-async def messages(asked: Surveyed) -> Found | None:
+async def messages(asked: Surveyed, new_only: bool = False) -> Found | None:
+    """With `new_only`, of the kinds of line that first came in the window."""
     text, subjects = sought(asked.reading, "messages"), asked.subjects if asked.reading.services else []
     wanted = keywords(LITERAL.sub(" ", text)) | {*LITERAL.findall(text)}
     if not (asked.has("logs") and (wanted - {"error"} or (wanted and subjects))) or asked.is_of_stranger:
@@ -37,10 +38,13 @@ async def messages(asked: Surveyed) -> Found | None:
     if not any(match.has == wanted for match in matches):
         # Another component's line counts if it names the subject, or the subject keeps no log.
         names = [name for name, meant in asked.survey.resolver.names.items() if {*meant} & {*subjects}]
-        others = [_match(asked, kind, wanted) for kind in await kinds(asked, None) if kind not in own]
+        every = await kinds(asked, None)
+        others = [_match(asked, kind, wanted) for kind in every if not (kind in own or kind.is_access)]
         matches += (one for one in others if not own or named_in(names, one.kind.sample))
     # Any error has the word "error", so that alone tells only of the subject's own lines.
     fitting = (match for match in matches if match.has - {"error"} or (match.has and match.is_own))
+    if new_only and (window := asked.survey.seen.window):
+        fitting = (match for match in fitting if match.kind.earliest.first >= window.start)
     ranked = _ranked(asked, [match for match in fitting if len(match.has) >= _LEAST_MATCH * len(wanted)], matches)
     best = ranked[0] if ranked else None
     shown = [match.kind.told(asked, wanted) for match in ranked if best and match.has == best.has][:_MOST_SHOWN]
@@ -75,7 +79,7 @@ def _match(asked: Surveyed, kind: Kind, wanted: frozenset[str], is_own: bool = F
     known = asked.survey.known.get(asked.component(kind.component))
     writer = [kind.component, *kind.writers, *([known.technology or "", *known.other_names] if known else [])]
     said = f"{kind.latest.level or ''} {kind.sample}"
-    text = " ".join([said, *implied_by(said), *writer])
+    text = " ".join([said, *implied_by(said), *writer, "long longest" * bool(kind.latest.slowest)])
     has = wanted & keywords(text) | {word for word in wanted if LITERAL.fullmatch(word) and has_literal(text, word)}
     return _Match(kind, text, has, is_own)
 

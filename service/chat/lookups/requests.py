@@ -43,14 +43,14 @@ async def requests(asked: Surveyed) -> Found | None:
 
 
 def _has_status(row: LineCount, status: str) -> bool:
+    """Such as 5xx, 502/504 or non-200."""
     other, _, digits = status.lower().rpartition("-")
-    return bool(re.fullmatch(digits.replace("x", "."), str(row.status))) != bool(other)
+    return bool(re.fullmatch(digits.replace("x", ".").replace("/", "|"), str(row.status))) != bool(other)
 
 
 async def _by_status(asked: Surveyed, served: Counts, routes: str) -> list[str]:
-    named = words("status").search(asked.reading.rest)
     classes = (code for code, key in (("5xx", "failing"), ("2xx", "succeeding")) if asked.asks(key))
-    status = named[1] if named else next(classes, None)
+    status = "/".join(dict.fromkeys(words("status").findall(asked.reading.rest))) or next(classes, None)
     hits = served.where(lambda row: _has_status(row, status or "xxx"))
     where = " ".join(filter(None, [logged_by(asked, served), routes and f"({routes})"]))
     said = {"all": served.total, "where": where, "status": status, **served.span}
@@ -63,7 +63,7 @@ async def _by_status(asked: Surveyed, served: Counts, routes: str) -> list[str]:
     # What the question asks for comes first.
     parts = [
         (asked.asks("ask_statuses"), served.parts("status")),
-        (bool(asked.reading.instances) or asked.asks("ask_spread"), hits.writers(served)),
+        (bool(asked.reading.instances) or asked.asks("ask_hosts"), hits.writers(served)),
         (asked.asks("ask_when") or asked.asks("ask_last"), hits.edges),
         (True, hits.parts("route", served)),
     ]
@@ -95,7 +95,8 @@ def _by_route(asked: Surveyed, served: Counts, with_overview: bool) -> list[str]
         by_state[_state(own)].append(f"{route} ({share})")
     groups = (asked.say(f"requests.{state}", route=", ".join(listed)) for state, listed in by_state.items())
     source = asked.say("requests.source", where=logged_by(asked, served), statuses=served.listed("status"))
-    return [" ".join([*groups, source]), *lines] if with_overview else [*lines, source]
+    overview = " ".join([*groups, source]) + _failed(served).writers(served)
+    return [overview, *lines] if with_overview else [*lines, source]
 
 
 def _failed(own: Counts) -> Counts:

@@ -1,5 +1,7 @@
 """Whether components are up and well, by the scans' findings."""
 
+from collections import defaultdict
+
 from rootcall.host.arbiter.rules import NOISE, REAL
 from rootcall.host.claims import check_claim
 from rootcall.host.observations import Observations
@@ -31,7 +33,7 @@ async def state(asked: Surveyed) -> Found:
     # Instances that are all up may not all fail alike.
     if subject and asked.has("logs") and (asked.asks("ask_spread") or reading.instances):
         errors = await count(asked, asked.names("logs", subject), level="error")
-        if errors and errors.rows:
+        if errors and errors.rows and {*errors.by("instance"), *errors.by("service")} - {"?", subject.name}:
             listed = errors.listed("instance" if all(row.instance for row in errors.rows) else "service")
             at = 0 if asked.asks("ask_spread") or not lead else 1
             lines.insert(at, asked.say("about.errors_by", name=subject.name, count=errors.total, counts=listed))
@@ -88,16 +90,23 @@ def _outages(asked: Surveyed, entity: Entity | None) -> list[Finding]:
 
 
 def down_lines(asked: Surveyed, entity: Entity | None) -> list[str]:
-    lines: dict[Entity, str] = {}
-    outages = _outages(asked, entity)
-    for found in outages:
-        subject = found.peer or found.entity
-        own = (one for one in outages if one.entity == subject)
-        partly = next((one.instances for one in own if 0 < len(one.instances) < (one.instances_total or 0)), [])
-        key = "partly_down" if partly else "down" if found.kind == "instance_down" else "unreachable"
-        since = asked.say("about.down_since", time=asked.clock(found.onset)) if found.onset else ""
-        lines.setdefault(subject, asked.say(f"about.{key}", name=subject.name, instances=", ".join(partly)) + since)
-    return list(lines.values())
+    by_subject = defaultdict(list)
+    for found in _outages(asked, entity):
+        by_subject[found.peer or found.entity].append(found)
+    return [_down_line(asked, subject, outages) for subject, outages in by_subject.items()]
+
+
+def _down_line(asked: Surveyed, subject: Entity, outages: list[Finding]) -> str:
+    since = asked.say("about.down_since", time=asked.clock(outages[0].onset)) if outages[0].onset else ""
+    if some := next(filter(None, (asked.only_on(one) for one in outages if one.entity == subject)), None):
+        return asked.say("about.partly_down", name=subject.name, instances=", ".join(some)) + since
+    # A server that turns its exporter away also fails the health check.
+    others = (one for one in _going_on(asked) if (one.peer or one.entity) == subject and one not in outages)
+    reasons = (one.mechanism for one in others if one.kind != "restarts" and one.cause != "failing_service")
+    if reason := next((one.title.get(asked.reading.language) for one in reasons if one and not one.vague), None):
+        return asked.say("about.unusable", name=subject.name, reason=reason) + since
+    key = "about.down" if outages[0].kind == "instance_down" else "about.unreachable"
+    return asked.say(key, name=subject.name) + since
 
 
 async def _up_or_down(asked: Surveyed, entity: Entity | None) -> list[str]:

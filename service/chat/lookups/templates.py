@@ -3,12 +3,12 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 from rootcall.messages.keywords import keywords, spellings
-from rootcall.messages.text import one_line
+from rootcall.messages.text import one_line, quantity
 from rootcall.schema.logs import LogTemplate
 from rootcall.service.chat.lookups.asked import Asked
 
@@ -21,7 +21,7 @@ _HEADER = re.compile(
     r"^(?:(?:\S+T\S+|\w{3} [ \d]\d [\d:]{8}) \S+ [\w./-]+\[\d+\]: )?"
     r"(?:\[?\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+(?: ?(?:UTC|Z|[+-][\d:]+))?\]? (?:- )?)?"
 )
-_SAID_FIRST = ("msg", "message", "event")
+_SAID = ("msg", "message", "event")
 _NOT_SHOWN = ("time", "timestamp", "ts", "level", "pid", "stack", "config")
 _FRAME = re.compile(r"\s+at |  File |    |#\d|Traceback \(|Stack trace:")
 _ACCESS = re.compile(
@@ -70,7 +70,9 @@ class Kind:
     def sample(self) -> str:
         """The newest, without the frames of its stack trace, whose words are those of libraries."""
         message = (self.latest.samples or [self.latest.template])[-1]
-        return "\n".join(line for line in message.split("\n") if not _FRAME.match(line))[:_SEARCHED_CHARS]
+        lines = [line for line in message.split("\n") if not _FRAME.match(line)]
+        fields = _listed(label for label in (self.latest.labels or {}).items() if label[1] not in message)
+        return " ".join(["\n".join(lines)[:_SEARCHED_CHARS], fields]).strip()
 
     def told(self, asked: Asked, wanted: frozenset[str] = frozenset()) -> str:
         earliest, latest, is_first = self.earliest, self.latest, asked.asks("ask_first")
@@ -80,7 +82,9 @@ class Kind:
             name += f" ({', '.join(writers)})"
         count = f"{'~' * any(template.estimated for template in self.templates)}{self.count:,}"
         key = "about.logged_once" if self.count == 1 else "about.logged"
-        return asked.say(key, name=name, count=count, line=line, **times)
+        slowest = asked.asks("ask_slowest") and max(template.slowest or 0 for template in self.templates)
+        took = asked.say("about.slowest", duration=quantity(slowest, "s")) if slowest else ""
+        return asked.say(key, name=name, count=count, line=line, **times) + took
 
 
 async def kinds_of(asked: Asked, names: Sequence[str | None], **filters: str | None) -> list[Kind]:
@@ -88,7 +92,9 @@ async def kinds_of(asked: Asked, names: Sequence[str | None], **filters: str | N
     grouped = defaultdict(list)
     for name in names:
         place = asked.place | {"service": name}
-        result = await asked.fetch("logs", "group_logs", **place, **filters, limit=_TEMPLATES_READ, samples=2)
+        result = await asked.fetch(
+            "logs", "group_logs", **place, **filters, limit=_TEMPLATES_READ, samples=2, labels=True
+        )
         for template in sorted(result.parsed("templates", LogTemplate), key=lambda template: template.last):
             grouped[asked.component(template.service).name, template.level, template.template].append(template)
     kinds = [Kind(key[0], sorted(own, key=lambda template: template.last)) for key, own in grouped.items()]
@@ -112,12 +118,15 @@ def gist(message: str, wanted: frozenset[str] = frozenset()) -> str:
 def _as_fields(message: str) -> str:
     """A JSON record with what it says first, and without its time and punctuation."""
     with suppress(ValueError, RecursionError):
-        fields = sorted(_fields(json.loads(message)), key=lambda field: field[0] not in _SAID_FIRST)
-        return " ".join(value if name in _SAID_FIRST else f"{name}={value}" for name, value in fields) or message
+        return _listed(_fields(json.loads(message))) or message
     return message
 
 
 def _fields(record: object) -> Iterator[tuple[str, str]]:
     for name, value in record.items() if isinstance(record, dict) else ():
-        if name not in _NOT_SHOWN:
-            yield from _fields(value) if isinstance(value, dict) else [(name, str(value))]
+        yield from _fields(value) if isinstance(value, dict) and name not in _NOT_SHOWN else [(name, str(value))]
+
+
+def _listed(fields: Iterable[tuple[str, str]]) -> str:
+    shown = sorted((field for field in fields if field[0] not in _NOT_SHOWN), key=lambda field: field[0] not in _SAID)
+    return " ".join(value if name in _SAID else f"{name.rpartition('.')[2]}={value}" for name, value in shown)
