@@ -16,7 +16,7 @@ from rootcall.policy.tool import Answer, Tool
 from rootcall.schema.config.root import Config
 from rootcall.schema.errors import DeniedError
 from rootcall.schema.finding import Scan
-from rootcall.schema.metrics import Figures, Grouping, Quantity, Table
+from rootcall.schema.metrics import Figure, Figures, Grouping, Quantity, Table
 from rootcall.schema.window import Window
 from rootcall.servers.kit.backends import connect_all
 from rootcall.servers.kit.checks import check_each
@@ -32,8 +32,10 @@ from rootcall.servers.metrics.conventions import Conventions, load_conventions
 from rootcall.servers.metrics.doctor import examine
 from rootcall.servers.metrics.figures import FigureSearch
 from rootcall.servers.metrics.forecast import forecast_source
+from rootcall.servers.metrics.jobs import with_shared_jobs
 from rootcall.servers.metrics.measures import measures_for
 from rootcall.servers.metrics.query import MAX_SERIES_LISTED, Queried, run_query, summarise
+from rootcall.servers.metrics.readout import Reader
 from rootcall.servers.metrics.record import record_sources
 from rootcall.servers.metrics.release import compare_source
 from rootcall.servers.metrics.scan import scan_source
@@ -168,7 +170,7 @@ class MetricsTools:
         window = await self._window(call, start, end, source, scan=False)
         gathered = await views.gather(source, lambda view: Tabulation(view, call, window, per, quantile).rows(measure))
         rows = [
-            row.model_copy(update={"name": f"{name}/{row.name}"}) if len(gathered.results) > 1 else row
+            row.but(name=f"{name}/{row.name}") if len(gathered.results) > 1 else row
             for name, found in gathered.results.items()
             for row in found
         ]
@@ -193,9 +195,12 @@ class MetricsTools:
         first = extents[0].start if len(extents) == 1 and extents[0] else None
         if first and first in window:
             window = Window(start=first, end=window.end)
-        gathered = await views.gather(
-            source, lambda view: FigureSearch(view, call, window, language, first).figures(text)
-        )
+
+        async def search(view: View) -> list[Figure]:
+            reader = Reader(await with_shared_jobs(view, window), call, window, language, first)
+            return await FigureSearch(reader).figures(text)
+
+        gathered = await views.gather(source, search)
         figures = sorted((one for found in gathered.results.values() for one in found), key=lambda one: -one.match)
         summary, if_none = figures[0].summary if figures else "No figure matches.", "Try other words, or list_metrics."
         return gathered.answer(summary, Figures(figures=figures), len(figures), if_none, window)
