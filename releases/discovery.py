@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from rootcall.host.arbiter.changes import may_be_new_version
 from rootcall.host.arbiter.incident_graph import ONSET_BLUR
 from rootcall.host.arbiter.rules import BEYOND_DOUBT
 from rootcall.host.evidence import Cited
@@ -43,9 +44,8 @@ def releases_in(seen: Observations) -> list[Change]:
 
 def is_release(cited: Cited[Change]) -> bool:
     change = cited.item
-    if change.kind == "restart":  # a start-up line with a version, and none before it to compare with
-        return bool(change.after) and change.before is None and change.entity.kind == "service"
-    return change.kind == "deploy" or (change.kind in ("config", "flag") and cited.server != "logs")
+    is_setting = change.kind in ("config", "flag") and cited.server != "logs"
+    return change.kind == "deploy" or is_setting or may_be_new_version(change)
 
 
 def view_of(release: Change, changes: Sequence[Cited[Change]]) -> Cited[Change] | None:

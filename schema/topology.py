@@ -31,7 +31,7 @@ class Component(Model):
     addresses: list[str] = Field(default_factory=list)  # host:port, where it listens
     hosts: list[str] = Field(default_factory=list)  # where its instances run
     aliases: list[str] = Field(default_factory=list)  # what a certificate or a proxy calls it
-    part_of: str | None = None  # it is this component, if another source knows one so named: its log's folder
+    part_of: str | None = None  # its log's folder or its shared job, which another source may know as a component
     answered: bool = True  # False: it is only an address to which calls failed
 
 

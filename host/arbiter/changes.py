@@ -24,9 +24,13 @@ _LIKELY_ODDS = 1.5
 _CLOCKS_DIFFER = timedelta(seconds=10)
 
 
-def is_release(change: Change) -> bool:
-    """A start-up line that gives a version may be of one."""
-    return change.kind in _AFTER or (change.kind == "restart" and bool(change.after))
+def may_be_new_version(change: Change) -> bool:
+    """A service's start-up line gives a version, and there is none before it to compare with."""
+    return change.kind == "restart" and bool(change.after) and not change.before and change.entity.kind == "service"
+
+
+def alters_behaviour(change: Change) -> bool:
+    return change.kind in _AFTER or may_be_new_version(change)
 
 
 def came_first(moment: datetime | None, onset: datetime | None) -> bool:
@@ -92,7 +96,8 @@ def _releases_beside(hypothesis: Hypothesis, incident: IncidentGraph) -> list[Ci
     else:  # a shorter timeout makes a callee "slow"
         near = {lead.entity} if lead.kind == "dependency_slow" and lead.peer == entity else set()
     changes = (cited for cited in incident.observations.changes if cited.item.entity in near)
-    return [cited for cited in changes if is_release(cited.item) and onset and abs(onset - cited.item.at) <= ONSET_BLUR]
+    recent = (cited for cited in changes if onset and abs(onset - cited.item.at) <= ONSET_BLUR)
+    return [cited for cited in recent if alters_behaviour(cited.item)]
 
 
 def blame_releases(incident: IncidentGraph) -> None:

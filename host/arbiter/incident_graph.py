@@ -28,6 +28,9 @@ class IncidentGraph:
     def __init__(self, observations: Observations, question: Question) -> None:
         self.observations, self.question, self.complaint = observations, question, question.complaint
         self.focus = [observations.resolver.resolve(entity) for entity in question.focus]
+        # A job that was split by host may be one service after all, so a question about it is about each host.
+        asked, profiles = {entity.name for entity in self.focus}, observations.resolver.profiles.items()
+        self.focus += [entity for entity, one in profiles if one.part_of in asked and one.servers == {"metrics"}]
         self.hypotheses = propose(observations.findings)
         real = (cited for cited in observations.findings if cited.item.strength >= REAL)
         self.symptoms = [cited for cited in real if rule_for(cited.item).symptom]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rootcall.host.arbiter.changes import is_release
+from rootcall.host.arbiter.changes import alters_behaviour
 from rootcall.host.arbiter.rules import BEYOND_DOUBT
 from rootcall.host.arbiter.verdict import Decision
 from rootcall.host.evidence import Step, times_of
@@ -35,7 +35,7 @@ def release_steps(decision: Decision, language: Language) -> list[Step]:
     steps = {}
     for change in (cited.item for cited in observations.changes if window.start <= cited.item.at < window.end):
         measured = [one.item.entity for one in observations.normal.get(change.entity, []) if one.server == "metrics"]
-        if is_release(change) and change.entity.kind == "service" and measured and change.entity not in steps:
+        if alters_behaviour(change) and change.entity.kind == "service" and measured and change.entity not in steps:
             steps[change.entity] = comparison_step(measured[0], change, window.but(start=change.at), language)
     return list(steps.values())[-_MOST_COMPARISONS:]
 

@@ -70,7 +70,9 @@ _RELEASE_BEFORE = re.compile(
     r"(?i)deploy|roll(?:ed|ing)? ?(?:back|out)|upgrad|version|releas|image|\btag|^(?:before|after)=$"
 )
 # After most products' names, such as redis or postgres, four numbers are as likely the address where it runs.
-_OPENRESTY = re.compile(r"(?i)\b(?:nginx|openresty) 1\.[1-3]\d\.1?\d\.[1-9]$")
+_OPENRESTY = re.compile(r"(?i)\b(?:nginx|openresty) 1\.[1-3][13579]\.\d\.[1-5]$")
+# The sentence ends or goes on. In an access line, a number, a host, a request or a separator follows the address.
+_PROSE_AFTER = re.compile(r"""[,.;)]?(?: [a-z]++(?![\w:-]|\.\w| +/)|["'\r\n]|$)""")
 _ADDRESS_BEFORE = re.compile(r"(?i)(?:\bfrom|\bto|ip|addr|address|client|host|peer|remote|server|for|://|@)\W{0,3}$")
 _ISSUED_CARD = re.compile(
     r"4\d{15}|(?:5[1-5]|2[2-7]|35)\d{14}|3[47]\d{13}|3[068]\d{12}|(?:6011|64[4-9]\d|65\d\d)\d{12}|62\d{14,17}"
@@ -297,8 +299,8 @@ def _is_version(candidate: Candidate) -> bool:
     """Four small numbers. One public address in 3,000 is that too, so the words around it decide."""
     if not re.fullmatch(r"[12]?\d\.\d\d?\.\d\d?\.\d{1,3}", candidate.value) or re.match(r":\d| - ", candidate.after):
         return False
-    if _OPENRESTY.search(f"{candidate.before}{candidate.value}"):
-        return not re.match(r' +(?:\[|"?[A-Z]{3,7} /)', candidate.after)  # or else an access line, after its program
+    if _OPENRESTY.search(f"{candidate.before}{candidate.value}") and _PROSE_AFTER.match(candidate.after):
+        return True
     has_zero = ".0" in candidate.value and not _ADDRESS_BEFORE.search(candidate.before)
     return has_zero or bool(_RELEASE_BEFORE.search(candidate.before))
 

@@ -104,7 +104,7 @@ def fitted(finding: Finding) -> Finding:
     )
     for update in shorter:
         if len(finding.model_dump_json(exclude_defaults=True)) > _LONGEST_FINDING:
-            finding = finding.model_copy(update=update)
+            finding = finding.but(**update)
     return finding
 
 
@@ -113,7 +113,7 @@ def merge_scans(gathered: Gathered[Answer[Scan]], scope: Scope) -> Answer[Scan]:
     answers = list(gathered.results.values())
     lists = {name: [item for answer in answers for item in getattr(answer.data, name)] for name in Scan.model_fields}
     lists["findings"].sort(key=lambda finding: finding.rank)
-    lists["coverage"] = [covered.model_copy(update={"restricted": scope.restricted}) for covered in lists["coverage"]]
+    lists["coverage"] = [covered.but(restricted=scope.restricted) for covered in lists["coverage"]]
     statuses = {answer.status for answer in answers}
     windows = [answer.window for answer in answers if answer.window]
     return Answer(

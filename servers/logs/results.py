@@ -125,13 +125,13 @@ def rank_templates(taken: Iterable[Sample], samples: int, labels: bool, redact: 
     return Templates(templates=shown), len(templates)
 
 
-def count_lines(sample_by_source: Iterable[Sample], text: str | None, by_route: bool) -> LineCounts:
+def count_lines(sample_by_source: Iterable[Sample], text: str | None, by_route: bool, redact: Redact) -> LineCounts:
     weights = {line: weight for sample in sample_by_source for line, weight in sample.stands_for().items()}
     groups = defaultdict(list)
     # /orders is not /customers/7/orders.
     path = re.compile(rf"(?<![\w/]){re.escape(text)}(?![\w-])" if text and text.startswith("/") else "", re.IGNORECASE)
     matching = sorted((line for line in weights if path.search(line.message)), key=lambda line: line.time)
-    routes = routes_of(matching) if by_route else {}
+    routes = routes_of(matching, redact) if by_route else {}
     for line in matching:
         upstream = upstream_of(line) if by_route else None
         groups[line.service, line.instance, line.level, line.status, routes.get(line), upstream].append(line)

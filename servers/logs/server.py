@@ -120,7 +120,7 @@ class LogTools:
         the start of a path."""
         query = await self._query(call, source, start, end, service, namespace, text, level)
         taken, seen, gaps = await self._sample(call, source, query)
-        data = await asyncio.to_thread(count_lines, seen, query.text, by_route)
+        data = await asyncio.to_thread(count_lines, seen, query.text, by_route, call.redact)
         total = sum(row.count for row in data.counts)
         return self._answer(f"{total:,} log line(s) match.", data, total, query, taken, gaps)
 

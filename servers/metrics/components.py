@@ -123,6 +123,7 @@ def _component_at(target: Target, seen: Sequence[Labels], view: View, found: Dis
         addresses=[str(address) for address in addresses],
         hosts=[scraped.host] if scraped and not (roles.probed or is_apart) else [],
         aliases=list(filter(None, map(_alias, _values(seen, pack.alias_labels)))),
+        part_of=target[0] if target[0] in roles.shared_jobs else None,
     )
 
 

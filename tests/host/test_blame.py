@@ -323,3 +323,12 @@ async def test_a_job_can_be_declared_to_be_several_services(tmp_path):
     files = {"metrics/all.om": one_job({"stock:80": "", "orders:80": ""}, failing="stock:80")}
     outcome = await investigated(small.recording(tmp_path, files), metrics={"labels": {"shared_jobs": ["shop"]}})
     assert outcome.report.suspects[0].entity == "stock"
+
+
+async def test_replicas_that_were_taken_for_services_still_answer_for_their_job(tmp_path):
+    replicas = one_job({"frankfurt:80": "", "london:80": "", "paris:80": ""}, failing="paris:80")
+    line = '10.0.0.1 - - [{:%d/%b/%Y:%H:%M:%S} +0000] "GET / HTTP/1.1" 200 5\n'.format
+    served = "".join(line(datetime.fromtimestamp(at, UTC)) for at in range(small.FIRST, small.END, 5))
+    case = small.recording(tmp_path, {"metrics/all.om": replicas, "logs/shop.log": served}, "Is shop ok?")
+    report = (await investigated(case)).report
+    assert (report.verdict, report.suspects[0].entity) == ("cause_found", "paris")

@@ -4,6 +4,7 @@ import pytest
 
 from support import small
 from support.incidents import investigated
+from support.repositories import write_files
 from support.small import ONSET, counter, gauge, log, requests
 
 MIB = 2**20
@@ -36,6 +37,15 @@ async def test_data_of_a_new_shape_comes_from_the_one_neighbour_just_released(tm
     metrics = requests("web", errors=(0, 3)) + requests("stock") + requests("mail")
     found = await answer(tmp_path, metrics, changes, log("INFO ok", f"ERROR {error}"))
     assert found == ("stock", "bad_deploy", False) if blamed == "stock" else found[0] == "web"
+
+
+@pytest.mark.parametrize(("earlier", "blamed"), [("1.4.1", "stock"), (None, "stock"), ("1.4.2", "web")])
+async def test_a_restart_of_the_same_version_is_no_release(tmp_path, earlier, blamed):
+    starts = {small.FIRST + 600: earlier, JUST_BEFORE: "1.4.2"}
+    lines = [f"{small.iso(at)} INFO starting stock version {version}\n" for at, version in starts.items() if version]
+    write_files(tmp_path, {"logs/stock.log": "".join(sorted([*log("INFO ok").splitlines(keepends=True), *lines]))})
+    metrics = requests("web", errors=(0, 3)) + requests("stock")
+    assert (await answer(tmp_path, metrics, [], log("INFO ok", "ERROR KeyError: 'available'")))[0] == blamed
 
 
 @pytest.mark.parametrize(

@@ -139,6 +139,21 @@ async def test_a_window_without_lines_calls_nothing_normal(tmp_path):
     assert envelope["data"]["normal"] == []
 
 
+@pytest.mark.parametrize(
+    ("request_", "redaction", "routes"),
+    [
+        ({"method": "GET", "path": "/patients/7/jane"}, {}, ["GET /patients/{id}/jane"]),
+        ({"method": "GET", "path": "/patients/7/jane"}, {"fields": ["path"]}, [None]),
+        ({"message": "GET /patients/7/jane"}, {"patterns": {"patient": r"\d+/\w+"}}, ["GET /patients/{id}"]),
+    ],
+)
+async def test_a_route_shows_nothing_that_its_line_would_hide(tmp_path, request_, redaction, routes):
+    line = {"@timestamp": iso(FAULT), "service.name": "web", "message": "served", "status": 200} | request_
+    async with serve("logs", recording=write_logs(tmp_path, [line]), policy={"redaction": redaction}) as logs:
+        counts = (await logs.data("count_logs", **WINDOW, by_route=True))["counts"]
+    assert [row.get("route") for row in counts] == routes
+
+
 async def test_no_part_of_a_secret_is_in_a_finding_or_a_template(tmp_path):
     leaky = "ERROR Login to postgres://shop:correcthorse@ledger-db:5432/x failed {oops} password=batterystaple"
     extra = [{"@timestamp": iso(FAULT + n), "service.name": "payments", "message": leaky} for n in range(40)]

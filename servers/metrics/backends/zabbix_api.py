@@ -29,7 +29,7 @@ class ZabbixApi:
         self._given = connection
         # The version and the login must be asked for with no credentials at all.
         url = connection.url.removesuffix(_PATH)
-        self._bare = connection.model_copy(update={"url": url, **dict.fromkeys(("username", "token", "api_key"))})
+        self._bare = connection.but(url=url, username=None, token=None, api_key=None)
         self._anonymous = HttpBackend(self._bare)
         self._signed_in: tuple[HttpBackend, dict[str, str]] | None = None
         self._signing_in = asyncio.Lock()
@@ -62,7 +62,7 @@ class ZabbixApi:
                 version = self._read(reply, lambda text: tuple(map(int, text.split(".")[:2])))
                 token = self._token or await self._log_in()
                 if version >= _HEADER_SINCE:
-                    self._signed_in = HttpBackend(self._bare.model_copy(update={"token": token})), {}
+                    self._signed_in = HttpBackend(self._bare.but(token=token)), {}
                 else:
                     self._signed_in = self._anonymous, {"auth": token.get_secret_value()}
             return self._signed_in
