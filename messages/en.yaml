@@ -825,7 +825,7 @@ about.none_reported: The report lists no change that bears on it.
 about.unknown: 'I found nothing on that for {name}. Either it is not recorded in this window, or I did not understand.'
 about.can_ask: You can ask whether it is up, what it calls, what changed, what it logged, or for a figure{figures}.
 about.such_as: ', such as: {figures}'
-about.logged: '{name} logged {count} lines like this, the first at {first} and the last at {last}: {line}'
+about.logged: '{name} logged {count} lines like this, the first at {first} and the last at {last}.{notes} The {which}: {line}'
 about.calls: '{name} calls {names}.'
 about.calls_none: No call from {name} shows in the sources that were read.
 about.called: '{name} is called by {names}.'
@@ -865,7 +865,7 @@ about.all_up: Nothing that is watched is down.
 about.highest: '{name}: {figures}.'
 about.highest_of: 'Highest of the {count} that report it: {name}, with {figures}.'
 about.lowest_of: 'Lowest of the {count} that report it: {name}, with {figures}.'
-about.logged_once: '{name} logged at {last}: {line}'
+about.logged_once: '{name} logged at {last}: {line}{notes}'
 about.never_logged: 'No line that {name} logged has {words}.'
 about.no_errors: '{name} logged no error among its {count} line(s) from {start} to {end}.'
 about.down_since: ' That began at {time}.'
@@ -875,6 +875,11 @@ about.errors_by: '{name} logged {count} error(s), all from these instances: {cou
 about.only_on: ' Only on {instances}.'
 about.unusable: '{name} is down or unusable: {reason}.'
 about.slowest: ' The slowest took {duration}.'
+about.stopped: ' There has been none for {length}.'
+about.in_all: '{count} line(s) in all, of these kinds:'
+about.trouble: 'There is trouble in {name}: {finding}'
+about.first: 'first'
+about.last: 'last'
 timings.line: '{name}: median about {median}, p{percentile} about {high}, slowest {slowest}, over {count} request(s).'
 timings.source: 'From the access log of {where}, {start} to {end}.'
 requests.all: '{count} request(s) are logged by {where} from {start} to {end}.'
@@ -893,6 +898,7 @@ requests.failed: '{count} failed, from {first} to {last}.'
 requests.succeeded: 'The last success was at {time}.'
 requests.source: 'From the access log of {where} ({statuses}).'
 requests.of: '{count} of {all} failed'
+requests.none_sampled: 'None with status {status} in a sample of the {all} request(s) logged by {where} from {start} to {end}, so there may be a few.'
 
 # An incident's timeline
 incident.correlating: Waiting for related alerts.

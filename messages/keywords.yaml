@@ -31,7 +31,7 @@ phrases:
   read.only: readonly
   '(?:missing|lose|lost|losing)(?: the)?(?: \S+)? metrics': scrape down
   queued up: queued
-  '(which\b.*) is (?:the )?(primary|master|replica|standby|secondary)': '\1 role \2'
+  '(which\b.{0,60}) is (?:the )?(primary|master|replica|standby|secondary)': '\1 role \2'
   '(?:vs|versus|against|compared to|out of) (?:the |its )?(?:max\w*|limit)': share
   'go(?:es|ing|ne)? out|went out|leave|leaving': send
   '(?:go|went|gone) away': down
@@ -44,17 +44,17 @@ phrases:
   5xxs?|500s?: error request
   '([1-4]xx|[1-5]\d\d)(?:s|ing)': '\1 status'
   '(?:above|over|below|under|than|exceed\w*) [\d,.]+ ?(?:%|[kmg]i?b|ms)?': ''
-  '(which\b.*)\b(?:highest|worst)': '\1'
-  '(which\b.*)\b(?:lowest|fewest|smallest|less|fewer)': '\1 least'
-  'how high did(.*)\b(?:go|get)': 'peak \1'
-  'how low did(.*)\b(?:go|get|drop)': 'lowest \1'
+  '(which\b.{0,60})\b(?:highest|worst)': '\1'
+  '(which\b.{0,60})\b(?:lowest|fewest|smallest|less|fewer)': '\1 least'
+  'how high did(.{0,60})\b(?:go|get)': 'peak \1'
+  'how low did(.{0,60})\b(?:go|get|drop)': 'lowest \1'
   '(?:was|were) the max(?:imum)?|max(?:imum)?(?= (?:\w+ )?(?:latency|lag|load|response|delay|seen|reached|observed))': 'peak'
   'going (?:up|down)|over time': 'trend'
   '(?:before|at the (?:start|beginning) of) (?:the|this|it) ?(?:incident|outage|problem|trouble|window|recording|started|began)?': 'earlier '
   'at the (?:start|beginning)': 'earlier'
-  '((?:did|has|have)\b.*)\b(?:drop|dropped|increase|rise|risen|fall|fallen|change|changed)(?=\W*$)': '\1 trend'
+  '((?:did|has|have)\b.{0,60})\b(?:drop|dropped|increase|rise|risen|fall|fallen|change|changed)(?=\W*$)': '\1 trend'
   'on v?\d+\.\d+\.\d+(?!\.\d)': 'version'
-  'total (?:ram|memory)(?!.* us)|(?:ram|memory)(?= does .* have in total)': 'memory installed'
+  'total (?:ram|memory)(?!.{0,60} us)|(?:ram|memory)(?= does .{0,60} have in total)': 'memory installed'
   'behind(?= §| the)|hit(?= (?:its |the )?(?:max|limit))': ''
   '(5|15)-min\w*': '\1 minute'
   '(?:at )?the end(?: of the (?:window|recording))?|(?:the|this) (?:recording|incident)': ''

@@ -825,7 +825,7 @@ about.none_reported: 报告中没有列出相关的变更。
 about.unknown: '没有找到 {name} 的相关数据：可能该时间窗口内没有记录，也可能我没有理解问题。'
 about.can_ask: 可以询问它是否正常、调用关系、变更、日志或某项指标{figures}。
 about.such_as: ，例如：{figures}
-about.logged: '{name} 记录了 {count} 条此类日志，最早在 {first}，最晚在 {last}：{line}'
+about.logged: '{name} 记录了 {count} 条此类日志，最早在 {first}，最晚在 {last}。{notes}{which}一条：{line}'
 about.calls: '{name} 调用 {names}。'
 about.calls_none: 已读取的数据中没有 {name} 发出的调用。
 about.called: '{name} 被 {names} 调用。'
@@ -865,7 +865,7 @@ about.all_up: 受监控的组件均未宕机。
 about.highest: '{name}：{figures}。'
 about.highest_of: '有该指标的 {count} 个中，最高的是 {name}：{figures}。'
 about.lowest_of: '有该指标的 {count} 个中，最低的是 {name}：{figures}。'
-about.logged_once: '{name} 在 {last} 记录了：{line}'
+about.logged_once: '{name} 在 {last} 记录了：{line}{notes}'
 about.never_logged: '{name} 的日志中没有出现{words}。'
 about.no_errors: '{start} 至 {end}，{name} 的 {count} 条日志中没有错误。'
 about.down_since: '始于 {time}。'
@@ -875,6 +875,11 @@ about.errors_by: '{name} 记录了 {count} 条错误，全部来自这些实例�
 about.only_on: '仅限 {instances}。'
 about.unusable: '{name} 已宕机或不可用：{reason}。'
 about.slowest: '最慢的一次耗时 {duration}。'
+about.stopped: '此后 {length} 内没有再出现。'
+about.in_all: '共 {count} 条，分为以下几类：'
+about.trouble: '{name} 存在异常：{finding}'
+about.first: '第'
+about.last: '最后'
 timings.line: '{name}：中位数约 {median}，p{percentile} 约 {high}，最慢 {slowest}，共 {count} 个请求。'
 timings.source: '依据 {where} 在 {start} 至 {end} 的访问日志。'
 requests.all: '{start} 至 {end}，{where} 的日志记录了 {count} 个请求。'
@@ -893,6 +898,7 @@ requests.failed: '{first} 至 {last} 共失败 {count} 次。'
 requests.succeeded: '最后一次成功在 {time}。'
 requests.source: '依据 {where} 的访问日志（{statuses}）。'
 requests.of: '{all} 个中失败 {count} 个'
+requests.none_sampled: '{start} 至 {end}，{where} 记录的 {all} 个请求的抽样中没有状态码为 {status} 的，可能仍有少量。'
 
 # An incident's timeline
 incident.correlating: 正在等待相关告警。

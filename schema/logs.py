@@ -10,6 +10,7 @@ class LineCount(Model):
     """The lines that have the same service, instance, level and status, and if asked, route and back end."""
 
     service: str
+    namespace: str | None = None
     instance: str | None = None
     level: str | None = None
     status: int | None = None  # of the requests that access lines record

@@ -27,6 +27,7 @@ _MAX_LABELS = 30
 _MAX_INSTANCES = 5
 _MAX_TEMPLATES = 200
 _URGENCY: dict[Level | None, int] = {"fatal": 0, "error": 1}
+_TEMPLATE_URGENCY = _URGENCY | {"warn": 2}
 
 
 class LogLine(Model):
@@ -46,7 +47,7 @@ class Lines(Model):
 
 
 class Templates(Model):
-    templates: list[LogTemplate] = Field(default_factory=list)  # errors first, then by count
+    templates: list[LogTemplate] = Field(default_factory=list)  # errors, then warnings, then the rest; by count in each
 
 
 class LogField(Model):
@@ -104,7 +105,7 @@ def rank_templates(taken: Iterable[Sample], samples: int, labels: bool, redact: 
     weights = {line: weight for sample in taken for line, weight in sample.stands_for().items()}
     templates = group_lines(sorted(weights, key=lambda line: line.time))
     counts = {template: round(sum(weights[line] for line in template.lines)) for template in templates}
-    templates.sort(key=lambda template: (_URGENCY.get(template.level, 2), -counts[template]))
+    templates.sort(key=lambda template: (_TEMPLATE_URGENCY.get(template.level, 3), -counts[template]))
     shown = [
         LogTemplate(
             template=template.text(redact),
@@ -113,7 +114,7 @@ def rank_templates(taken: Iterable[Sample], samples: int, labels: bool, redact: 
             level=template.level,
             count=counts[template],
             estimated=counts[template] != len(template.lines),
-            instances=sorted({line.instance for line in template.lines if line.instance})[:_MAX_INSTANCES],
+            instances=sorted({*filter(None, map(_writer, template.lines))})[:_MAX_INSTANCES],
             first=moment_at(template.lines[0].time),
             last=moment_at(template.lines[-1].time),
             samples=_spread(template.lines, samples, redact),
@@ -134,10 +135,11 @@ def count_lines(sample_by_source: Iterable[Sample], text: str | None, by_route: 
     routes = routes_of(matching, redact) if by_route else {}
     for line in matching:
         upstream = upstream_of(line) if by_route else None
-        groups[line.service, line.instance, line.level, line.status, routes.get(line), upstream].append(line)
+        groups[line.key, _writer(line), line.level, line.status, routes.get(line), upstream].append(line)
     counts = [
         LineCount(
             service=service,
+            namespace=namespace,
             instance=instance,
             level=level,
             status=status,
@@ -149,9 +151,14 @@ def count_lines(sample_by_source: Iterable[Sample], text: str | None, by_route: 
             first=moment_at(lines[0].time),
             last=moment_at(lines[-1].time),
         )
-        for (service, instance, level, status, route, upstream), lines in groups.items()
+        for ((service, namespace), instance, level, status, route, upstream), lines in groups.items()
     ]
     return LineCounts(counts=sorted(counts, key=lambda row: -row.count))
+
+
+def _writer(line: Line) -> str | None:
+    """Where nothing names instances, each host runs one."""
+    return line.instance or line.node
 
 
 def _spread(lines: Sequence[Line], count: int, redact: Redact) -> list[str]:

@@ -3,38 +3,39 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 
+from rootcall.servers.kit.loglines import is_error
 from rootcall.servers.kit.toolset import Redact
 from rootcall.servers.logs.line import Line
+from rootcall.servers.logs.visibility import redacted_field
 
 # Paths that hold names, not numbers, would each be a route of their own.
 _MOST_ROUTES = 40
-_PATH_CHARS = 200
 # Every fifth percentile.
 _DURATIONS = 21
-_REQUEST = re.compile(r"\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) (/[^\s\"?#]*)")
+_REQUEST = re.compile(r"\b(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) (/[^\s\"?#]{0,200})")
 _METHOD_FIELD, _PATH_FIELD = re.compile(r"(?i)method$"), re.compile(r"(?i)(?:path|uri|url|route|target)$")
-# A whole segment with a digit in it, unless that is the API's version.
+# A whole segment with a digit in it, as a redacted one has too, unless that is the API's version.
 _ID = re.compile(r"/(?!v\d+(?:/|$))[^/\d]*+\d[^/]*")
 
 
 def routes_of(lines: Sequence[Line], redact: Redact) -> dict[Line, str]:
-    """For the requests of the commonest routes."""
-    redact = cache(redact)
+    """For the requests of the routes that fail most, and then of the commonest."""
     routes = {line: route for line in lines if line.status is not None and (route := _route(line, redact))}
-    common = dict(Counter(routes.values()).most_common(_MOST_ROUTES))
-    return {line: route for line, route in routes.items() if route in common}
+    counts = Counter(routes.values())
+    failures = Counter(route for line, route in routes.items() if is_error(line.level))
+    kept = {*sorted(counts, key=lambda route: (-failures[route], -counts[route]))[:_MOST_ROUTES]}
+    return {line: route for line, route in routes.items() if route in kept}
 
 
 def _route(line: Line, redact: Redact) -> str | None:
-    """Redacted first: without its field's name, or with some segments replaced, a secret is no longer recognised."""
-    fields = (line.labels or {}).items()
-    methods = [value for name, value in fields if _METHOD_FIELD.search(name)]
-    named = (f"{name}={value}" for name, value in fields if _PATH_FIELD.search(name) and value.startswith("/"))
-    paths = (redact(text).partition("=")[2] for text in named)
-    request = _REQUEST.search(line.message) or _REQUEST.search(" ".join([*methods[:1], next(paths, "")]))
-    return f"{request[1]} {_ID.sub('/{id}', redact(request[2]))[:_PATH_CHARS]}" if request else None
+    """From redacted text, because masking or cutting half of a secret would hide the rest from redaction."""
+    if not (request := _REQUEST.search(redact(line.message))):
+        fields = (line.labels or {}).items()
+        methods = [value for name, value in fields if _METHOD_FIELD.search(name)]
+        paths = [redacted_field(name, value, redact) for name, value in fields if _PATH_FIELD.search(name)]
+        request = _REQUEST.search(" ".join([*methods[:1], *(path for path in paths if path.startswith("/"))]))
+    return f"{request[1]} {_ID.sub('/{id}', request[2])}" if request else None
 
 
 def upstream_of(line: Line) -> str | None:

@@ -20,9 +20,7 @@ def visible_hits(lines: Sequence[Line], text: str | None, redact: Redact) -> lis
 
     @cache
     def shown(key: str, value: str) -> str:
-        # A value may be a secret only because of its field's name.
-        label = f"{key}=" if key else ""
-        return redact(label + value).removeprefix(label).casefold()
+        return redacted_field(key, value, redact).casefold()
 
     def still_matches(line: Line) -> bool:
         own = (line.message, line.trace_id, line.span_id, line.service, line.namespace)
@@ -37,6 +35,12 @@ def visible_hits(lines: Sequence[Line], text: str | None, redact: Redact) -> lis
         return untouched or any(_words(wanted) in _words(shown(key, value)) for key, value in fields)
 
     return list(filter(still_matches, lines))
+
+
+def redacted_field(name: str, value: str, redact: Redact) -> str:
+    """A value may be a secret only because of its field's name."""
+    label = f"{name}=" if name else ""
+    return redact(label + value).removeprefix(label)
 
 
 def visible_sample(sample: Sample, text: str | None, redact: Redact) -> Sample:

@@ -35,6 +35,8 @@ _MOST_OTHER_WORDS, _DOUBTFUL = 4, 0.9
 # A shorter keyword is found inside a label's value by chance.
 _LEAST_INSIDE = 5
 _BACKLOG, _BACKLOG_WORDS = "ready|pending|depth|backlog|queued", "queue waiting messages jobs long deep length size"
+# These tell of the scrape, the exporter or the runtime, and not of the service.
+_OF_ITS_OWN_MACHINERY = re.compile(r"exporter|^promhttp_|(?:^|_)scrape_|^(?:python|nodejs|go|jvm|ruby)_\w*info$")
 _HELP_CHARS = 120
 _SUFFIXES = ("byte", "rate", "sum", "info", "percent", "timestamp")  # as keywords
 _UNITS: dict[str, Unit | Literal["time"]] = {"timestamp": "time", "bytes": "bytes", "seconds": "s"}
@@ -45,11 +47,12 @@ class _Candidate:
     reading: Reading
     metric: str  # the first that it reads
     tier: int  # 0: a pack's reading; 1: a pack's check; 2: a bare metric
+    language: Language = "en"  # the question's. A title's words in another language may mean something else in it
 
     def has(self, asked: frozenset[str], labels: str = "") -> frozenset[str]:
         """The question's keywords that its titles, its other words and these label values have."""
         reading = self.reading
-        titles = reading.title["en"] if self.tier == 2 else " ".join(reading.title.values())
+        titles = f"{reading.title['en']} {reading.title[self.language]}"
         titles += " ".join(f" {name}" for state in reading.states.values() for name in state.values())
         inside = {word for word in asked if len(word) >= _LEAST_INSIDE and word in labels.lower()}
         return asked & (keywords(f"{titles} {reading.words}") | label_words(labels)) | inside
@@ -61,7 +64,10 @@ class _Candidate:
         named = [word for word in spellings(self.metric) if word not in _SUFFIXES]
         # A name ends with what it measures: delayed_errors is no delay.
         ends_otherwise = self.has(question.asked) <= {*named} and not self.has(frozenset(named[-1:]) & question.asked)
-        return self.tier == 2 and (ends_otherwise or len(keywords(self.metric) - question.asked) > _MOST_OTHER_WORDS)
+        counts_all = self.metric.endswith("_count") and "latenc" in question.asked  # and not only the slow ones
+        return self.tier == 2 and (
+            counts_all or ends_otherwise or len(keywords(self.metric) - question.asked) > _MOST_OTHER_WORDS
+        )
 
     def match(self, question: Question, labels: str = "", literals: Sequence[bool] = ()) -> float:
         share = (len(self.has(question.asked, labels)) + sum(literals)) / max(1, len(question.asked) + len(literals))
@@ -134,7 +140,9 @@ class FigureSearch:
             for reading in pack.readings.values():
                 is_meant = not reading.needs or keywords(reading.needs) & question.asked
                 if is_meant and (read := metrics_of(reading, names)):
-                    yield _Candidate(_added_up(reading) if question.counts else reading, read[0], 0)
+                    yield _Candidate(
+                        _added_up(reading) if question.counts else reading, read[0], 0, self.reader.language
+                    )
             for key, check in pack.checks.items():
                 if check.unit == "ratio" and (read := metrics_of(check, names)):
                     name = key.replace("_", " ")
@@ -142,7 +150,7 @@ class FigureSearch:
                     words = f"{packs.cause(check.cause, technology)[1].title['en']} free"  # as in "running out"
                     yield _Candidate(Reading(title=title, expr=check.expr, unit="ratio", words=words), read[0], 1)
         for name in names:
-            if not name.endswith(("_bucket", "_created")) and not re.search("exporter|^promhttp_", name):
+            if not name.endswith(("_bucket", "_created")) and not _OF_ITS_OWN_MACHINERY.search(name):
                 help_text = helps.get(name) or helps.get(name.removesuffix("_total"), "")
                 yield _Candidate(_bare(name, help_text, question), name, 2)
 
@@ -213,7 +221,7 @@ def _added_up(reading: Reading) -> Reading:
 def _chosen(
     every: list[Series], question: Question, apart: Callable[[Series], str], reading: Reading, statistic: str | None
 ) -> list[Series]:
-    """Those whose labels the question names best, or else all. The highest is first, unless it asks for the least."""
+    """Those whose labels the question names best, or else all. The highest is first, but of free space the least."""
     typed = {
         word.strip(".") for word in re.findall(r"[\w./:-]+", question.text.lower(), re.ASCII) if not word.isalpha()
     }
@@ -223,7 +231,8 @@ def _chosen(
     best = [series for series, fit in zip(every, fits, strict=True) if fit == max(fits)]
     if reading.label:
         return sorted(best, key=_newest)
-    sign = 1 if "least" in question.words or statistic == "lowest" else -1
+    is_least = "least" in question.words or statistic == "lowest" or reading.title["en"].startswith("free ")
+    sign = 1 if is_least else -1
     height = {"peak": np.nanmax, "lowest": np.nanmin}.get(statistic or "")
 
     def order(series: Series) -> tuple[int, float]:

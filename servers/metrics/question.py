@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from rootcall.messages.keywords import INSTANCE, LITERAL, keywords, spellings
+from rootcall.schema.names import without_replica
 from rootcall.schema.pack import Reading
 from rootcall.servers.metrics.series import Series
 
@@ -70,5 +71,8 @@ def label_words(labels: str) -> frozenset[str]:
 def has_label(series: Series, word: str) -> bool:
     """Whether this is its host, mount point or route, which keywords cannot tell from the next one."""
     instance = series.labels.get("instance", "")
+    # A replica's series also has its primary's name, in another label.
+    if INSTANCE.fullmatch(word) and without_replica(host := re.split("[.:]", instance)[0]) == without_replica(word):
+        return host == word
     values = (re.split("[.:]", instance)[0], *instance.rpartition(":"), *series.labels.values())
     return word.strip("/") in {re.sub(r"/[{:<]\w+[}>]?$", "", value.lower()).strip("/") for value in values} - {""}

@@ -4,8 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 from datetime import datetime, tzinfo
-from difflib import get_close_matches
-from functools import cache
+from functools import cache, partial
 from typing import Literal
 
 from rootcall.host.entity_resolver import EntityResolver
@@ -15,14 +14,14 @@ from rootcall.schema.base import Model
 from rootcall.schema.finding import Language
 from rootcall.schema.names import without_replica
 from rootcall.service.chat import slots
+from rootcall.service.chat.phrasing import corrected, question_in
 from rootcall.service.chat.reading import LOOKUPS, Intent, Reading, Topic
 from rootcall.service.chat.vocabulary import load, words
 
 # What someone wants stands at the start; the rest of a long message is a pasted alert or stack trace.
 ROUTED_CHARS = 600
-_ORDERS = ("action", "handover", "follow_up")
-# One letter in six may be dropped, doubled or swapped.
-_MISTYPED = 0.85
+_NOT_TRIMMED: tuple[Intent, ...] = ("action", "handover", "follow_up")
+_QUESTIONS: tuple[Intent, ...] = (*LOOKUPS, "investigate", "unclear")
 
 Held = Literal["report", "question"]
 
@@ -55,10 +54,26 @@ def read(
     intent: Intent | None = None,
 ) -> Reading:
     """With `intent`, only the slots are read. Raises InputError for a time that cannot be read."""
-    written = _normalized(message)
+    as_typed = _normalized(message)
+    heard = partial(_read, message, language, resolver, now, zone, held, intent)
+    reading = heard(as_typed)
+    if reading.intent not in _QUESTIONS or words("search_order").search(as_typed) or words("quoted").search(as_typed):
+        return reading
+    mended = corrected(as_typed, resolver.names)
+    return reading if mended == as_typed or (again := heard(mended)).intent not in _QUESTIONS else again
+
+
+def _read(
+    message: str,
+    language: Language,
+    resolver: EntityResolver,
+    now: datetime,
+    zone: tzinfo,
+    held: Collection[Held],
+    intent: Intent | None,
+    written: str,
+) -> Reading:
     unquoted = words("quoted").sub(lambda quote: _unless_a_name(quote, resolver), written)
-    unquoted = re.sub(r"(?<![\w/.-])[a-z]{5,}(?![\w/-])", lambda word: _corrected(word[0], resolver), unquoted)
-    unquoted = words("missing_apostrophe").sub("'", unquoted)
     namespace = namespace_in(unquoted)
     named = words("not_a_name").sub(lambda word: word[0] if word[0].lower() in resolver.names else " ", unquoted)
     mentions = entities_in(words("file_path").sub(" ", named), resolver, namespace)
@@ -69,23 +84,21 @@ def read(
 
     names = resolver.names
     order = [entity for word in re.findall(r"[\w.-]+", named, re.ASCII) for entity in names.get(word.lower(), [])]
-    topic = None
-    in_order = sorted(mentions.entities, key=[*order, *mentions.entities].index)
+    services, topic = sorted(mentions.entities, key=[*order, *mentions.entities].index), None
     if intent is None:
-        route = _route(masked, held)
-        # What comes before a plain question only sets the scene: "just took over, is anything down?"
-        question = words("last_clause").sub("", words("preamble").sub("", words("afterthought").sub("", masked)))
-        is_whole = question != masked and ("§" in question or left_out(question))
-        if is_whole and not words("cause").search(masked) and not (route and route.intent in _ORDERS):
-            inner = _route(question, held)
-            route, masked = (inner, question) if inner and (inner.intent in LOOKUPS or inner.topic) else (route, masked)
+        route, question = _route_and_question(masked, held)
         intent, topic = (route.intent, route.topic) if route else (_by_default(message), None)
+        # "Redis is fine, is anything else down?" is not about redis.
+        if question != masked and ("§" in question or words("ask_anything").search(question)):
+            before = masked.partition(question)[0].count("§")
+            services = services[before:] or services[-1:] * ("§" in question)
+        masked = question
     reading = Reading(
         message=message,
         intent=intent,
         topic=topic,
         language=language,
-        services=[other.but(namespace=namespace or other.namespace) for other in in_order],
+        services=[other.but(namespace=namespace or other.namespace) for other in services],
         instances=[name for name in mentions.written if INSTANCE.fullmatch(name) and _is_one_of_many(name, resolver)],
         namesakes=mentions.ambiguous,
         namespace=namespace,
@@ -98,17 +111,18 @@ def read(
     return reading
 
 
-def _route(masked: str, held: Collection[Held]) -> _Route | None:
-    return next((route for route in _routes() if route.fits(masked, held)), None)
+def _route_and_question(masked: str, held: Collection[Held]) -> tuple[_Route | None, str]:
+    """The route of the question inside the message, if that is a lookup, or else that of the whole."""
 
+    def route_of(text: str) -> _Route | None:
+        return next((route for route in _routes() if route.fits(text, held)), None)
 
-def _corrected(word: str, resolver: EntityResolver) -> str:
-    """A slip in a common word. Another ending makes another word, and so may another first letter."""
-    common = words("often_mistyped").pattern.split("|")
-    swapped = (one for one in common if sorted(one) == sorted(word))
-    meant = next((one for one in (*swapped, *get_close_matches(word, common, 1, _MISTYPED)) if one[0] == word[0]), word)
-    is_another_word = word[:-2] in meant[:-1] and word[:5] == meant[:5]
-    return word if word in resolver.names or is_another_word else meant
+    whole, question = route_of(masked), question_in(masked)
+    if question == masked or words("cause").search(masked) or (whole and whole.intent in _NOT_TRIMMED):
+        return whole, masked
+    inner = route_of(question)
+    is_lookup = inner and (inner.intent in LOOKUPS or inner.topic == "whether")
+    return (inner, question) if is_lookup else (whole, masked)
 
 
 def needs_report(message: str) -> bool:

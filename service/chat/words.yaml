@@ -119,8 +119,9 @@ ask_history:
   - '<ask_changes>|\b(?:was|were|has|have|did|when|who)\b.{0,40}\b(?:deploy|releas|reload|chang|migrat|upgrad|<shipped>)\w*|\b(?:last|latest|recent) (?:deploy|release|change)'
   - '\b(?:when|what|was|were|has|did|any\w*)\b(?!.{0,40}<pods>).{0,40}\b(?:restart|reboot)(?:s|ed)?\b'
   - '\bversion\b.{0,30}\bbefore\b|\b(?:got|get) (?:upgraded|restarted|deployed|reloaded)\b|(?:什么时候|几点|何时).{0,4}(?:重启|重新加载|发布|部署)'
+  - '\brolled back\b|\b(?:was there an?|did we) roll ?back\b|发布了吗'
 shipped: ['\b(?:ship(?:ped)?|roll(?:ed)? out|(?:go|gone|went) live)\b']
-about_deploys: ['version|版本|deploy|releas|rollout|upgrad|<shipped>|发布|上线|发版']
+about_deploys: ['version|版本|deploy|releas|rollout|upgrad|<shipped>|发布|上线|发版|roll(?:ed)? ?back']
 about_restarts: ['restart|reboot|crash.?loop|重启']
 about_settings: ['config|setting|reload|配置|重新加载']
 ask_since:
@@ -136,21 +137,9 @@ ask_whether:
   - '\bcount\b|\blag (?:on|of|for)\b'
   - '^(?:show|give|list|longest|slowest)\b'
   - '^(?:timestamp|time of)\b'
-ask_requests:
-  - '<status>|<ask_route>|<ask_working>|(?<![\w/])/(?!var|etc|srv|mnt|data|home|opt|usr|tmp)\w'
-  - '\b(?:how many|number of|total|count)\b.{0,20}\b(?:requests|responses|hits)\b|<ask_statuses>|\brequests?\b.{0,20}(?:<succeeding>|<failing>)|(?:<succeeding>|<failing>) requests?\b'
-  - '\b(?:traffic|requests|load)\b.{0,20}\b(?:split|spread|balanced|evenly|going to)\b|\bgetting (?:any )?(?:traffic|requests)|多少个?请求|请求总数|状态码|请求.{0,4}(?:失败|成功)'
-  - '\bare we (?:throwing|returning|serving) (?:any )?errors'
-  - '\bcaus\w+ any (?:errors|failures)'
-status: ['(?<![\w.:/-])((?:non-)?(?:[1-5]xx|20[0-4]|30[1-4]|4[0-2]\d|499|50[0-4]))(?:s|ing)?(?![\w.:%])(?! ?(?:ms|[kmg]i?b|conn|lines))']
-succeeding: ['\bsucce\w+|\b(?:go|going|went|gone) through\b|成功']
-failing: ['\b(?:fail\w*|error\w*|broken|can''?t|cannot)\b|失败|错误|报错|出错']
 ask_call_between: ['^(?:does|do|is|can) (?:the )?§.*§']
 ask_until: ['\b(?:before|until|up to) (?=\d)|(?<=[\d点分])[之以]前']
 ask_at: ['\bat \d|在 ?\d|\d ?的?时']
-ask_first: ['\b(?:first|earliest)\b|第一|最早|首次']
-ask_last: ['\b(?:last|latest|most recent|newest|still)\b|最后|最新']
-ask_least: ['\b(?:which|what|who)\b(?! was| is the).*\b(?:least|lowest|fewest|less|fastest|faster)\b|哪.*最[少低]']
 # No figure names a process or a user, or tells when something was last done. A log line may.
 ask_line:
   - '^(?:who|(?:which|what) (?:\w+ )?(?:process|session|pid|user|client|dir\w*|file|ip|port|exit|signal|table|column|module|query|call))\b|<ask_when>(?!.*(?:expir|run out|过期|到期))|<ask_first>|<ask_last>(?<!still)|\b(?:logs?|logged|say|says)\b|谁'
@@ -159,7 +148,6 @@ ask_line:
 ask_spread:
   - '\b(?:both|all|every|(?:just|only) one)\b.{0,20}\b(?:instance|replica|server|host|node|app|pod)s?\b.{0,20}(?:\bor (?:just|only|all|both)\b|affected|failing|erroring|throwing)|\b(?:just|only) one\b.*\bor (?:both|all)\b|\bwhich (?:§ |\w+ )?(?:instance|node|replica|server|one)s? (?:is |are |should|has|have|affected|failing|broken)(?!.*(?:primary|replica|standby|master|most|least))|§.{0,30}\bor (?:only|just) §|\b(?:only|just) §.{0,30}\bor §|(?:所有|全部|哪个|哪些|两个)实例.{0,6}(?:还是|有问题|报错|受影响|都)'
   - '\b(?:just|only) §.{0,20}\bor (?:both|all)\b'
-ask_route: ['\b(?:endpoints?|routes?|urls?|paths?|pages?)\b(?<!page)|\b(?:which|what|the \w+) page\b|接口|页面']
 # What a question about health says besides the thing whose health it asks for.
 health_words: ['\b(?:health\w*|status|ok|okay|up|down|alive|fine|good|green|normal|working|stable|alright|everything|checks?)\b']
 file_path: ['(?<![\w/])/(?:var|etc|srv|mnt|data|home|opt|usr|tmp)\b[\w./-]*']
@@ -179,54 +167,77 @@ ask_errors:
   - '报.{0,3}(?:什么|啥)错|哪些?个?服务.{0,3}报错|^wh\w+ (?:services?|components?) (?:is |are |has |have )?(?:\w+ing )?(?:the most )?(?:errors|erroring)'
 ask_lag: ['\b(?:keeping|catching|caught) up\b|\bin sync\b']
 ask_figure: ['<ask_lag>|\bhow (?:many|much|long|big|large|full|deep|far|close|old|often|high|busy)\b|\bwhich version\b|\bwhat version\b|多少|多大|多长|几个|什么时候过期']
-ask_working: ['^(?:so |and )?can (?:the |our )?(?:people|anyone|we|\w+s) (?:still |even )?\w|\b(?:going|getting|go|get) through\b|\b(?:users?|customers?|people)\b.{0,30}\b(?:affected|impact\w*|see\w*|get\w*|notic\w*)|\b(?:customer|user).?(?:facing|impact)|\b(?:web)?site\b|网站|用户.{0,8}(?:影响|还?能)|还能.{1,6}吗']
-ask_outcome: ['<failing>|<succeeding>|<ask_last>|<ask_count>|\b(?:work\w*|load(?:s|ing)|affected|impacted|broken|fine|ok|okay|still)\b|正常|报错|影响']
-ask_count: ['\b(?:how many|number of|total|count|breakdown|split|spread|balanced|evenly|traffic)\b|多少|几[个次条]']
-ask_share: ['%|\b(?:percent\w*|share|fraction|proportion|ratio|rate)\b(?! limit)|率|比例|占比']
-ask_when:
-  - '\bwhen\b|\b(?:what|which) time\b|什么时[候间]|几点|何时|啥时候'
-  - '\btimestamp\b'
-ask_how_long: ['\bhow long\b|多久|多长时间']
-ask_common: ['\b(?:top|main|most (?:common|frequent)|commonest|noisiest)\b|常见|最多']
-ask_yes_or_no: ['^(?:so |and )?(?:any\w*|is|are|was|were|has|have|did|does|do)\b|吗|有没有|是否|^(?!wh|how).*\?<end>']
-mishap: ['\b(?:bounc|defer|den(?:y|ie)|reject|refus|crash|panic|retr(?:y|ie)|dropp|deadlock|oom|kill|throttl|evict|block|abort|timeout|declin|expir|corrupt|segfault|failover|promot)\w*']
-qualifier:
-  - 'not|no|non|never|\w+n''t|without|except|since|before|after|during|until|不是|没有|除了|非|未'
-  - 'spike|surge'
-minor: ['\b(?:people|users?|customers?|folks|guys|things?|stuff|count|time|number|able|currently)\b(?!_)']
-part_of_it: ['\b(?:containers?|apps?|applications?|instances?|process(?:es)?|replicas|(?<=§ )replica)\b|进程|实例|容器']
-preamble: ['^(?:(?:hey|hi|hello|morning|yo|ok|okay|so|hmm+|um+|uh+|sorry|quick (?:one|q|question)|btw|wait)\b[ ,.!:-]*)+(?=\w.{6})']
-last_clause: ['^.*[,.;:—-] (?=(?:what|which|who|when|where|how|is|are|was|were|has|have|did|does|do|can|any)\w*\b.{4})|^.*[，。](?=.{4})']
-often_mistyped:
-  - 'connected|connections|connection|database|latency|response|requests|replica|replication|version|memory|errors|exception|restart|restarted|queries|consumers|messages|certificate|evicted|evictions|timeouts|deployed|endpoint|instances|running|healthy|failing|waiting|average|postgres|redis|nginx|haproxy|rabbitmq|memcached|mariadb|mongodb'
-  - 'available'
 cause_or_measure: ['<cause>|<measure>']
 ask_statement: ['^(?!.*?(?:<ask_whether>))']
-ask_recovered:
-  - '\b(?:recover\w*|back (?:up|to normal|online)|come back|fixed|resolved|over yet)\b|恢复|好了[吗没]'
-  - '\bstill (?:happening|going on|ongoing)\b|\b(?:cleared|died down|settled)\b'
 one_machine: ['\b(?:the|our|this|that|any|which|each|per) <node>|节点|主机|机器|服务器']
+error_log: ['\berror.log\b|错误日志']
+only_pods: ['\bpods?\b']
+asks_how: ['\bhow (?:to|(?:do|can|should|would) (?:i|we|you|one))\b|\b(?:runbook|playbook|procedure|steps|mean\w*|should|post-?mortem)s?\b|如何|怎|什么是|意思|步骤|手册']
+
+# Questions about requests, which access lines answer.
+status: ['(?<![\w.:/-])((?:non-)?(?:[1-5]xx|20[0-4]|30[1-4]|4[0-2]\d|499|50[0-4]))(?:s|ing)?(?![\w.:%])(?! ?(?:ms|[kmg]i?b|conn|lines))']
+succeeding: ['\bsucce\w+|\b(?:go|going|went|gone) through\b|成功']
+failing: ['\b(?:fail\w*|error\w*|broken|can''?t|cannot)\b|失败|错误|报错|出错']
+ask_requests:
+  - '<status>|<ask_route>|<ask_working>|(?<![\w/])/(?!var|etc|srv|mnt|data|home|opt|usr|tmp)\w'
+  - '\b(?:how many|number of|total|count)\b.{0,20}\b(?:requests|responses|hits)\b|<ask_statuses>|\brequests?\b.{0,20}(?:<succeeding>|<failing>)|(?:<succeeding>|<failing>) requests?\b'
+  - '\b(?:traffic|requests|load)\b.{0,20}\b(?:split|spread|balanced|evenly|going to)\b|\bgetting (?:any )?(?:traffic|requests)|多少个?请求|请求总数|状态码|请求.{0,4}(?:失败|成功)'
+  - '\bare we (?:throwing|returning|serving) (?:any )?errors'
+  - '\bcaus\w+ any (?:errors|failures)'
+ask_route: ['\b(?:endpoints?|routes?|urls?|paths?|pages?)\b(?<!page)|\b(?:which|what|the \w+) page\b|接口|页面']
+ask_statuses: ['\b(?:status|http|response) (?:codes?|status\w*)\b|\bwhat (?:status|[45]xx)\b|状态码']
+# "Can people still log in?", in words that no route need have.
+ask_working: ['^(?:so |and )?can (?:the |our )?(?:people|anyone|we|\w+s) (?:still |even )?\w|\b(?:going|getting|go|get) through\b|\b(?:users?|customers?|people)\b.{0,30}\b(?:affected|impact\w*|see\w*|get\w*|notic\w*)|\b(?:customer|user).?(?:facing|impact)|\b(?:web)?site\b|网站|用户.{0,8}(?:影响|还?能)|还能.{1,6}吗']
+# A word of the question may then name a route: "are orders failing?".
+ask_outcome: ['<failing>|<succeeding>|<ask_last>|\b(?:work\w*|load(?:s|ing)|affected|impacted|broken|fine|ok|okay|still)\b|正常|报错|影响']
+ask_every_instance: ['^(?!.*(?:§|\bone is\b)).*(?:<ask_spread>)']
+# About what a component calls, and not about what it serves.
+ask_outbound: ['^(?:what|which|who|where)\b.*\b(?:to (?:reach|connect|call|resolve)|calling|dial\w*|external|third.party)\b']
+connecting: ['\b(?:conn\w*|clients?)\b|连接|客户端']
 ask_duration:
   - '<latency>|\b(?:slow\w*|fast\w*|longest)\b(?! ?(?:quer|log|consumer))|\bhow long\b.{0,40}\btak(?:e|es|ing)\b|慢(?!查询)|多久|多长时间'
   - '\bhow long\b.{0,40}\b(?:hang|wait)'
 ask_one_request: ['\b(?:slowest|longest) (?:\w+ )?(?:request|call|response)|最慢的请求']
+
+# The form of answer that is wanted.
+ask_yes_or_no: ['^(?:so |and )?(?:any\w*|is|are|was|were|has|have|did|does|do)\b|吗|有没有|是否|^(?!wh|how).*\?<end>']
+ask_either: ['\bor (?:was|is|did|has|just)\b|还是']
+ask_count: ['\b(?:how many|number of|total|count|breakdown|split|spread|balanced|evenly|traffic)\b|多少|几[个次条]']
+ask_share: ['%|\b(?:percent\w*|share|fraction|proportion|ratio|rate)\b(?! limit)|率|比例|占比']
+ask_when: ['\bwhen\b|\b(?:what|which) time\b|什么时[候间]|几点|何时|啥时候|\btimestamp\b']
+ask_how_long: ['\bhow long\b|多久|多长时间']
+ask_first: ['\b(?:first|earliest)\b|第一|最早|首次']
+ask_last: ['\b(?:last|latest|most recent|newest|still)\b|最后|最新']
+ask_least: ['\b(?:which|what|who)\b(?! was| is the).*\b(?:least|lowest|fewest|less|fastest|faster)\b|哪.*最[少低]']
+ask_common: ['\b(?:top|main|most (?:common|frequent)|commonest|noisiest)\b|常见|最多']
+ask_slowest: ['\b(?:slow\w*|long\w*|duration)\b|慢|多久']
+ask_each: ['\b(?:both|all)\b|都']
+ask_hosts: ['<node>|\b(?:backend|upstream|instance)s?\b']
+ask_trace: ['\b(?:stack ?trace|traceback)s?\b|堆栈']
 ask_busy: ['\b(?:doing|stuck|working|processing|consuming|idle)\b|在处理|在工作|卡']
+ask_recovered:
+  - '\b(?:recover\w*|back (?:up|to normal|online)|come back|fixed|resolved|over yet)\b|恢复|好了[吗没]'
+  - '\bstill (?:happening|going on|ongoing)\b|\b(?:cleared|died down|settled)\b'
+
+# What can go wrong. Where no log line has such a word, the answer says so.
+mishap: ['\b(?:bounc|defer|den(?:y|ie)|reject|refus|crash|panic|retr(?:y|ie)|dropp|deadlock|oom|kill|throttl|evict|block|abort|timeout|declin|expir|corrupt|segfault|failover|promot)\w*']
+# An answer that leaves out one of these may be the opposite of what was asked.
+qualifier: ['not|no|non|never|\w+n''t|without|except|since|before|after|during|until|不是|没有|除了|非|未|spike|surge']
+# These never change an answer, and the second kind not once a component is named.
+minor: ['\b(?:people|users?|customers?|folks|guys|things?|stuff|count|time|number|able|currently)\b(?!_)']
+part_of_it: ['\b(?:containers?|apps?|applications?|instances?|process(?:es)?|replicas|(?<=§ )replica)\b|进程|实例|容器']
+
+# Around a question, and dropped before it is read. `last_clause` matches all that stands before that clause.
+preamble: ['^(?:(?:hey|hi|hello|morning|yo|ok|okay|so|hmm+|um+|uh+|sorry|quick (?:one|q|question)|btw|wait)\b[ ,.!:-]*)+(?=\w.{6})']
+last_clause: ['^.*[,.;:—-] (?=(?:what|which|who|when|where|how|is|are|was|were|has|have|did|does|do|can|any)\w*\b.{4})|^.*[，。](?=.{4})']
 afterthought:
   - '[,.;?] (?:i|we|need|just|because|cause|thanks|thx|pls|please|asking|for the)\b[^?]*$'
   - '(?<=\?) [^?]*$'
-connecting: ['\b(?:conn\w*|clients?)\b|连接|客户端']
-ask_outbound: ['^(?:what|which|who|where)\b.*\b(?:to (?:reach|connect|call|resolve)|calling|dial\w*|external|third.party)\b']
-ask_every_instance: ['^(?!.*(?:§|\bone is\b)).*(?:<ask_spread>)']
-ask_hosts: ['<node>|\b(?:backend|upstream|instance)s?\b']
+ask_anything: ['\b(?:any|every)thing\b|\belse\b|\bother\b|其他']
+# Plain words only. A text to search for is never corrected.
+often_mistyped: ['connected|connections|connection|database|latency|response|requests|replica|replication|version|memory|errors|exception|restart|restarted|queries|consumers|messages|certificate|evicted|evictions|timeouts|deployed|endpoint|instances|running|healthy|failing|waiting|average|postgres|redis|nginx|haproxy|rabbitmq|memcached|mariadb|mongodb|available']
 missing_apostrophe: ['(?:(?<=\bwhat)|(?<=\b(?:how|who)))(?=s\b)|(?:(?<=\b(?:can|won|isn))|(?<=\baren))(?=t\b)']
-error_log: ['\berror.log\b|错误日志']
-only_pods: ['\bpods?\b']
-ask_each: ['\b(?:both|all)\b|都']
-ask_trace: ['\b(?:stack ?trace|traceback)s?\b|堆栈']
-ask_statuses: ['\b(?:status|http|response) (?:codes?|status\w*)\b|\bwhat (?:status|[45]xx)\b|状态码']
-ask_either: ['\bor (?:was|is|did|has|just)\b|还是']
-asks_how: ['\bhow (?:to|(?:do|can|should|would) (?:i|we|you|one))\b|\b(?:runbook|playbook|procedure|steps|mean\w*|should|post-?mortem)s?\b|如何|怎|什么是|意思|步骤|手册']
-ask_slowest: ['\b(?:slow\w*|long\w*|duration)\b|慢|多久']
+search_order: ['\b(?:grep|search|find|containing|contains|matching|mention\w*)\b|包含|搜']
 
 logs: ['(?<!''t )(?<!not )(?<!to )(?<!/)\blog\b(?! ?in to)|(?<!/)\blog\b(?! ?(?:in|on|out)\b)|(?<!/)\blogs\b|\blogg(?:ing|ed)\b(?! ?(?:in|out)\b)|^<polite>(?:tail|grep)\b|\bstack ?traces?\b|日志|堆栈']
 quote_sought: ['¶|<level_warn> (?:from|in|of) §']
@@ -307,9 +318,7 @@ used_by_requests:
   - '\b(?:gateway time.?outs?|bad gateway)\b'
   - '<status>|<failing>|<succeeding>|<ask_first>|<ask_last>|<ask_when>|\b(?:endpoint|route|url|path|page)s?\b|接口|页面|<ask_share>|<ask_count>|<logs>|<load_balancer>|请求|响应|返回|状态码?|正常|影响|开始|出现|恢复|网站'
   - '\b(?:requests?|responses?|hits|http|status\w*|codes?|distribution|answered|handled?|received?|sen[dt]|served|seen|thr[oe]w\w*|through|access|came|come|instances?|backends?|ended|lines|start\w*|beg[ia]n|occur\w*|since|between|(?:web)?site|work\w*|load(?:s|ing)|affected|impact\w*|fine|ok|okay|up|down|recover\w*|back|calls?|worst|edge)\b'
-  - '\b(?:busiest|popular|top)\b'
-  - '\b(?:spread\w*|nodes?|only)\b'
-  - '\b(?:caus\w+|servers?|timestamp)\b'
+  - '\b(?:busiest|popular|top|spread\w*|nodes?|only|caus\w+|servers?)\b'
 used_by_table:
   - '(?:resource |success )?(?:\bcpu\b|<errors>|<traffic>|\blatenc\w*|<latency>|<disk>|(?<!total )\b(?:mem|memory|ram)\b(?!.*in total)|内存)|<per_node>|<per_pod>|<per_service>|<median>|<quantile>|使用率|占用|利用率|最[高多大慢]'
   - '\b(?:which|what|who)\b(?= (?:\w+ )?(?:is|has|uses)\b).{0,24}\b(?:highest|worst)\b|\b(?:hog\w*|eat\w*|consum\w*|burn\w*|utili[sz]ation|percent\w*|requests?|second|process\w*|components?|busy|metrics?|graph|plot)\b'
@@ -325,15 +334,12 @@ used_by_alerts: ['\b(?:alerts?|firing|active|open|list)\b|告警|报警']
 used_by_pods: [<pod_trouble>, <pods>, <used_by_health>, '\b(?:list|\w+ing|ds?|ed|back.?off)\b']
 used_by_changes:
   - '(?:<about_deploys>|<about_restarts>|<about_settings>|chang|migrat)\w*|变更|改动?|之前|原来|时候|时间'
-  - '\b(?:before|previous\w*|prior|old|trend|running|made|time|system)\b'
-  - '\b(?:containers?|came|come|up|after|around|beg[ia]n|tried|loop\w*|crash\w*|just)\b'
-  - '\bback\b'
   - '\b(?:first|instances?|servers?|box(?:es)?)\b|部署|几点'
   - '容器|<generic_kind>'
+  - '\b(?:before|previous\w*|prior|old|trend|running|made|time|system|containers?|came|come|up|after|around|beg[ia]n|tried|loop\w*|crash\w*|just|back)\b'
 used_by_onset:
   - '\b(?:since|start\w*|beg[aiu]n|first|long|time|down|stop\w*|die|crash|break|broken|exit|hang|freeze|shut|problems?|trouble|outage|things|wrong|fail\w*|errors?)\b|时候|时间|几点|开始|挂|停|宕'
-  - '\b(?:show\w* up|jump|spike|respond\w*)\b'
-  - '\b(?:timestamp|unresponsive)\b'
+  - '\b(?:show\w* up|jump|spike|respond\w*|timestamp|unresponsive)\b'
 used_by_calls:
   - '\b(?:(?:depend|call|talk|connect|prox|forward|rout|send|upstream|downstream|backend)\w*|rel(?:y|ies)|traffic|requests|front|behind|sits|goes|down|dies|direct\w*|other|components?|apps?|topology|external|third|party|through|apis?|clients?)\b'
   - '<generic_kind>|依赖|调用|上下游|影响|挂|宕机|停'
@@ -350,7 +356,7 @@ used_by_figures:
   - '\b(?:set|configured|value|figures?|metrics?|either|short|raised|reached)\b|指标|设置|配置'
   - '\b(?:start|begin)(?= \w+ing)|\bthrough\b'
 used_by_messages:
-  - '<logs>|<ask_first>|<ask_last>|<ask_when>|<succeeding>|\b(?:lines?|often|(?:start|beg[ia]n)(?= \w+ing|<end>)|work\w*(?<!worker)(?<!workers)|ok|okay|fine|normal\w*|mention\w*|complain\w*|appear\w*|occur\w*|go out|going out)\b|开始|一次|正常'
+  - '<logs>|<ask_first>|<ask_last>|<ask_when>|<succeeding>|\b(?:lines?|often|(?:start|beg[ia]n)(?= \w+ing|<end>)|work\w*(?<!worker)(?<!workers)|ok|okay|fine|normal\w*|mention\w*|complain\w*|appear\w*|occur\w*)\b|开始|一次|正常'
   - '\b(?:error )?code\b(?<!exit code)'
 used_by_timings:
   - '<ask_duration>|<latency>|<median>|<quantile>|<used_by_requests>'
@@ -372,6 +378,7 @@ ordinary:
   - 'broken|failing|failed|pending|stuck|bad|unhealthy|healthy|running|crashing|ready|slow|slowest|busiest|debug|info|fatal|raw|full|request|requests|response|http|k8s|kubernetes'
   - 'logs?|access|whole|health|status|alerts?|services?|apps?|application|workloads?|deploy|deployments?|release|change|version|namespace|ns|cluster|system|site|prod|production|staging|one|(?:do|go|happen|work|look|show|fir|contain|match|check|exist|remain|follow|hogg|eat|burn|consum|tak)ing|overnight'
   - '<trouble>|<ask_route>'
+  - 'primary|standby|master|secondary'
 # Words that here are not the short form of a name such as search-api or metrics-server.
 not_a_name: ['\bsearch(?= (?:the|for|in|through|logs? for)\b)|^search(?= \S+ logs)|(?<![\w.-])(?:logs?|metrics?|alerts?|nodes?|pods?|status|health|webhook)(?![\w.-])']
 refers_back: ['\b(?:it|its|it''s|that|this|them|their|same)\b|它|这个|那个|该服务']

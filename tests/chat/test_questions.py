@@ -15,12 +15,14 @@ from rootcall.cli.commands import record
 from rootcall.cli.investigation import build_request, open_mcp_client
 from rootcall.schema.config.root import Config
 from rootcall.schema.events import AiMessage
+from rootcall.servers.logs.backends.files import FileLogs
 from rootcall.service.chat.answering import answer_live, query
 from rootcall.service.chat.context import ChatContext
 from rootcall.service.chat.conversation import Conversation
 from rootcall.service.store.database import Database
 from support import small, variations
 from support.mcp import serve
+from support.processes import free_port
 
 pytestmark = pytest.mark.xdist_group("lab")
 
@@ -132,7 +134,7 @@ async def test_no_word_of_a_question_is_dropped_silently(tmp_path):
         "how many warnings did kiln log?": "7 line",
         "how many 502s did nginx return for /pots?": "2 with status 502 .*of the 3 ",
         "which URLs are 404ing?": "1 with status 404 .*By route: GET /pots ×1",
-        "has kiln logged any deadlocks?": "No line that kiln logged has “deadlocks”",
+        "has kiln logged any deadlocks?": "No line for service=kiln, text=deadlock",
         "what was the last thing kiln logged?": ".*the last at 10:59:00.*\n10:59:00",
         # another component
         "how many connections does mysql have?": "I know no service called mysql",
@@ -141,8 +143,9 @@ async def test_no_word_of_a_question_is_dropped_silently(tmp_path):
         # a word that nothing answers
         "p99 latency of kiln on /glaze": "This leaves out “/glaze”",
         "which kiln logs are not errors?": "This leaves out “not”",
-        "how many encrypted connections does postgres have?": r".*\n\(This does not take “encrypted”",
-        "postgres 有多少加密连接？": r".*\n（以上未考虑“加密”",
+        "how many encrypted connections does postgres have?": "This leaves out “encrypted”",
+        "how many idle encrypted connections does postgres have?": r".*\n\(This does not take “encrypted”",
+        "postgres 有多少加密连接？": "以下回答未考虑“加密”",
         "how many errors has kiln logged since the deploy?": "This leaves out “since”, “deploy”",
     }
     questions = [(question, None, rf"\A{pattern}") for question, pattern in asked.items()]
@@ -212,6 +215,48 @@ async def test_a_route_is_said_to_work_only_while_it_does(tmp_path):
     }
     questions = [(question, None, rf"\A{pattern}") for question, pattern in asked.items()]
     assert await wrongly_answered(small.recording(tmp_path / "case", files), questions, tmp_path) == {}
+
+
+async def test_what_has_stopped_gets_no_all_clear_from_its_last_lines(tmp_path):
+    """At 10:53 the proxy and the mailer stop, and so does one of the two instances of kiln."""
+    requests = access_log("POST /orders", 201, small.START - 600, small.ONSET)
+    metrics = small.gauge('up{job="haproxy"}', 1, 0) + small.gauge('up{job="mailer"}', 1, 0)
+    for port, is_up in ((3001, 1), (3002, 0)):
+        metrics += small.gauge(f'up{{job="kiln",instance="127.0.0.1:{port}"}}', 1, is_up)
+    files = {
+        "metrics/all.om": metrics,
+        "logs/haproxy.log": "".join(line for _, line in requests),
+        "logs/mailer.log": small.log("INFO sent ticket 7").partition(small.iso(small.ONSET))[0],
+        "logs/pg02/postgresql.log": small.log("LOG: ok", "ERROR: no such relation", every=60),
+        "logs/pg01/postgresql.log": small.log("LOG: ok", every=60),
+    }
+    asked = {
+        "are orders going through?": "haproxy is down.*no request of late: POST /orders",
+        "is the site up?": "haproxy is down",
+        "are tickets being sent?": "mailer is down.*none for 7 min",
+        "did the mailer crash?": "(?!No line)",
+        "is kiln up?": r"kiln is partly down: 127.0.0.1:3002",
+        "any errors in the log of pg01?": "No line .*instance=pg01",
+        "how many errors did pg02 log?": "7 line",
+    }
+    questions = [(question, None, rf"\A{pattern}") for question, pattern in asked.items()]
+    assert await wrongly_answered(small.recording(tmp_path / "case", files), questions, tmp_path) == {}
+
+
+async def test_a_sample_proves_no_absence(tmp_path, monkeypatch):
+    monkeypatch.setattr(FileLogs, "max_lines", 200)
+    requests = [line for _ in range(20) for line in access_log("GET /pots/{}", 200, small.START, small.END)]
+    files = {"logs/haproxy.log": "".join(line for _, line in sorted(requests))}
+    asked = {"any 429s?": "None with status 429 in a sample of the ~", "are pots loading?": "(?!.*last success).*×~"}
+    questions = [(question, None, rf"\A{pattern}") for question, pattern in asked.items()]
+    assert await wrongly_answered(small.recording(tmp_path / "case", files), questions, tmp_path) == {}
+
+
+async def test_a_source_that_fails_is_named_before_any_all_clear(tmp_path):
+    metrics = {"sources": {"main": {"type": "prometheus", "url": f"http://127.0.0.1:{free_port()}"}}}
+    case = small.recording(tmp_path, {"logs/kiln.log": small.log("INFO firing")})
+    [answer] = await answers(case, ["is anything down?"], metrics=metrics)
+    assert "cannot be reached" in answer.text.partition("\n")[0]
 
 
 async def test_a_line_is_found_by_what_it_means_and_its_absence_is_checked(tmp_path):

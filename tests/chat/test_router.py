@@ -40,3 +40,37 @@ def test_only_an_order_is_an_action(message):
 )
 def test_loose_phrasing_is_not_misread(message, entities):
     assert routed(message)[1] == entities
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "go ahead? not before the DBA agrees",
+        "proceed? no wait, not yet",
+        "fix it? I don't think so",
+        "proceed, I mean only after the backup",
+        "hmm, do it? we should wait",
+        "restrat checkout?",
+    ],
+)
+def test_no_trimmed_clause_or_corrected_word_makes_an_order(message):
+    assert routed(message, after=True)[0] != "action"
+
+
+@pytest.mark.parametrize(
+    ("message", "entities"),
+    [
+        ("restart reids", {"service": "reids", "action": "restart"}),
+        ("restart checkout -n memroy", {"service": "checkout", "namespace": "memroy", "action": "restart"}),
+        ("grep wating in checkout logs", {"service": "checkout", "text": "wating"}),
+        ("memroy of checkout", {"service": "checkout", "measures": "memory"}),
+        (
+            "since 10:05, how many errors did checkout log?",
+            {"service": "checkout", "time": "10:05-10:10", "level": "error"},
+        ),
+        ("checkout is fine, is anything down?", {}),
+        ("checkout is fine, is payment ok?", {"service": "payment"}),
+    ],
+)
+def test_only_a_questions_slips_and_asides_are_passed_over(message, entities):
+    assert routed(message)[1] == entities

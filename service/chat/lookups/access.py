@@ -11,21 +11,29 @@ from rootcall.service.chat.vocabulary import words
 
 _METHOD = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE)\b", re.ASCII)
 _PATH = re.compile(r"(?<![\w/])/[\w/.{}:-]*[\w}]", re.ASCII)
-_ID = re.compile(r"/(?:\d[^/]*|[{:][^/]*)")
+# In a path as people type it: /orders/7, /orders/{id} or /orders/:id.
+_TYPED_ID = re.compile(r"/(?:\d[^/]*|[{:][^/]*)")
 
 
 async def access_lines(asked: Surveyed) -> tuple[Counts, Counts] | None:
     """The subject's requests, and those of them whose route the question names. None, if it logs none."""
     if not asked.has("logs") or asked.is_of_stranger or asked.asks("ask_outbound"):
         return None
-    if not (counted := await count(asked, [None], by_route=True)):
+    # In a sample of every service's lines, a small service may have none.
+    own = await count(asked, asked.names("logs", asked.subjects[0]), by_route=True) if asked.reading.services else None
+    is_enough = own and any(row.status and row.route for row in own.rows) and not asked.reading.instances
+    if not (counted := own if is_enough else await count(asked, [None], by_route=True)):
         return None
-    served = _served(asked, counted.where(lambda row: row.status))
+    served = _of_subject(asked, counted.where(lambda row: row.status))
     return (served, _routes_meant(asked, served)) if served.rows else None
 
 
+def writers_of(asked: Surveyed, served: Counts) -> list[Entity]:
+    return [*served.split(lambda row: asked.component(row.service, row.namespace))]
+
+
 def logged_by(asked: Surveyed, served: Counts) -> str:
-    return ", ".join(dict.fromkeys(asked.component(service).name for service in served.by("service")))
+    return ", ".join(map(str, writers_of(asked, served)))
 
 
 def words_used(asked: Surveyed, served: Counts, chosen: Counts) -> str:
@@ -33,17 +41,17 @@ def words_used(asked: Surveyed, served: Counts, chosen: Counts) -> str:
     return " ".join([*chosen.by("route"), *_PATH.findall(asked.reading.rest if chosen.rows else ""), *places])
 
 
-def _served(asked: Surveyed, every: Counts) -> Counts:
+def _of_subject(asked: Surveyed, every: Counts) -> Counts:
     """The subject's own lines, or else those that the proxy wrote of it. With no subject, the proxy's."""
-    by_component = every.split(lambda row: asked.component(row.service))
+    by_component = every.split(lambda row: asked.component(row.service, row.namespace))
 
     def in_front(component: Entity) -> tuple[bool, int]:
         return component.kind == "load_balancer" or _is_proxy(component), by_component[component].number
 
     front = by_component[max(by_component, key=in_front)] if by_component else every
     subject = next((one for one in asked.subjects if asked.reading.services or one in by_component), None)
-    is_aside = "§" not in asked.reading.rest  # named only before the question itself
-    if subject is None or (subject not in by_component and (subject.kind == "load_balancer" or is_aside)):
+    is_only_context = "§" not in asked.reading.rest  # as in "redis looks odd, are orders going through?"
+    if subject is None or (subject not in by_component and (subject.kind == "load_balancer" or is_only_context)):
         return front
     known = asked.survey.known.get(subject)
     places = [subject.name, *(known.addresses + known.hosts if known else ())]
@@ -71,7 +79,7 @@ def _routes_meant(asked: Surveyed, served: Counts) -> Counts:
         if method and method[0] != own_method:
             return 0
         if path:
-            return f"{own_path}/".startswith(f"{_ID.sub('/{id}', path[0])}/")
+            return f"{own_path}/".startswith(f"{_TYPED_ID.sub('/{id}', path[0])}/")
         # A minor word, such as "customers", only breaks a tie.
         shared = len(wanted & keywords(own_path)) + bool(method)
         return shared and shared + len(keywords(rest) & keywords(own_path)) / 10

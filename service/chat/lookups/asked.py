@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Self
 
@@ -32,6 +32,7 @@ class Asked:
     collector: EvidenceCollector
     config: Config
     incident: Window | None  # a recording's own window, before which it holds more
+    beside: Sequence[Entity] = field(default=(), kw_only=True)  # the question's other services, each asked apart
 
     def but(self, **changes: object) -> Self:
         return replace(self, reading=self.reading.but(**changes))
@@ -59,9 +60,9 @@ class Asked:
         """Whether it asks about a service that no source knows. In an open question, the word may be no name at all."""
         return bool(self.reading.stranger) and self.reading.intent != "about"
 
-    def component(self, name: str) -> Entity:
+    def component(self, name: str, namespace: str | None = None) -> Entity:
         """The one that a source has under this name."""
-        return Entity(name=name)
+        return Entity(name=name, namespace=namespace)
 
     def names(self, server: str, subject: Entity | None) -> Sequence[str | None]:
         """What that server's tools call the subject. None is every service."""
@@ -96,8 +97,8 @@ class Surveyed(Asked):
             names += self.survey.names_in(server, known.entity) if subject.name in known.hosts else []
         return names[:_MOST_NAMES] or [subject.name]
 
-    def component(self, name: str) -> Entity:
-        return self.survey.seen.resolver.resolve(Entity(name=name))
+    def component(self, name: str, namespace: str | None = None) -> Entity:
+        return self.survey.seen.resolver.resolve(Entity(name=name, namespace=namespace))
 
     def findings(self, subjects: Sequence[Entity], least: float = REAL) -> list[Cited[Finding]]:
         """In them and in calls to them, strongest first."""
@@ -107,9 +108,11 @@ class Surveyed(Asked):
     def only_on(self, finding: Finding) -> list[str]:
         """Its instances, if the component has others."""
         known = self.survey.known.get(finding.entity)
-        hosts = [host for host in known.hosts if INSTANCE.fullmatch(host)] if known else []
+        places = [host for host in known.hosts if INSTANCE.fullmatch(host)] if known else []
+        if known and known.entity.kind == "service" and len({one.partition(":")[0] for one in known.addresses}) == 1:
+            places = known.addresses  # instances on the ports of one host
         is_some = len(finding.instances) < (finding.instances_total or 0)
-        return finding.instances if is_some or 0 < len(named_in(hosts, *finding.instances)) < len(hosts) else []
+        return finding.instances if is_some or 0 < len(named_in(places, *finding.instances)) < len(places) else []
 
     def told(self, cited: Cited[Finding]) -> str:
         claim, until, some = claim_of(cited, self.reading.language), cited.item.until, self.only_on(cited.item)

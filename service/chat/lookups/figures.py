@@ -7,7 +7,8 @@ from rootcall.schema.entity import Entity
 from rootcall.schema.metrics import Figure
 from rootcall.service.chat.followups import MOST_ITEMS
 from rootcall.service.chat.lookups.answer import Found, sought
-from rootcall.service.chat.lookups.asked import Surveyed
+from rootcall.service.chat.lookups.asked import Surveyed, named_in
+from rootcall.service.chat.lookups.outages import troubles
 from rootcall.service.chat.vocabulary import words
 
 # A figure that a pack knows is worth showing as "the nearest" on fewer words than a bare metric is.
@@ -38,31 +39,41 @@ async def figures(asked: Surveyed, known_only: bool = False) -> Found | None:
         if keywords(text) and not any(told.figure.match == 1 for told in found):
             # In the whole system one word fits something, and another component's figure must have every word.
             least = 0 if subject else 1 if subjects else _LEAST_MATCH
-            fitting = await of(asked, subject, text, kinds if subject else "")
+            fitting = await figures_for(asked, subject, text, kinds if subject else "")
             found += (told for told in fitting if told.figure.match >= least)
     if reading.services and not any(told.figure.match == 1 for told in found):
         found += await _labelled_with(asked, subjects[0].name, whole)
     found = [told for told in found if told.figure.known or (not known_only and told.figure.match >= _LEAST_MATCH)]
     if not subjects and len(keywords(whole)) == 1:  # one of a kernel's thousand counters has any word
         found = [told for told in found if told.figure.known or told.figure.entity.kind != "node"]
-    found.sort(key=lambda told: (-told.figure.match, not told.figure.known, told.owner not in subjects))
+    if keywords(whole) != {"error"}:  # "failing" alone fits a probe as well as a request
+        found = [told for told in found if keywords(told.used) != {"error"}]
+    troubled = [one.item.entity.name for one in troubles(asked, [])]
+
+    def rank(told: _Told) -> tuple[float, bool, bool, bool]:
+        """Of equals, the queue that has backed up comes before those that are empty."""
+        is_troubled = not subjects and bool(named_in(troubled, told.line))
+        return -told.figure.match, not told.figure.known, told.owner not in subjects, not is_troubled
+
+    found.sort(key=rank)
     if not found or found[0].figure.match < _LEAST_KNOWN_MATCH:
         return None
     best = found[0].figure
     shown = [told for told in found if (told.figure.match, told.figure.known) == (best.match, best.known)]
     # Two instances that were named are two series of one query.
     used = " ".join(told.used for told in shown if told.figure.query == best.query)
-    return Found([*dict.fromkeys(told.line for told in shown)][: 2 * MOST_ITEMS], form="figures", used=used)
+    lines = [*dict.fromkeys(told.line for told in shown)][: 2 * MOST_ITEMS]
+    return Found(lines, form="figures", used=used, owners=[shown[0].owner])
 
 
 async def _labelled_with(asked: Surveyed, name: str, text: str) -> list[_Told]:
     """Its disk or its queue is a figure of another component, with its name in a label."""
-    elsewhere = await of(asked, None, f"{text} {name}")
+    elsewhere = await figures_for(asked, None, f"{text} {name}")
     labelled = (told for told in elsewhere if name in told.line.partition(": ")[2] and left_out(told.used, name))
-    return [told for told in labelled if told.figure.known or told.figure.match == 1]
+    return [told for told in labelled if told.figure.match == 1]
 
 
-async def of(asked: Surveyed, subject: Entity | None, text: str, also_used: str = "") -> list[_Told]:
+async def figures_for(asked: Surveyed, subject: Entity | None, text: str, also_used: str = "") -> list[_Told]:
     found = []
     for name in asked.names("metrics", subject):
         result = await asked.fetch("metrics", "find_metrics", text=" ".join(text.split()), service=name)

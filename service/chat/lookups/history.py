@@ -12,8 +12,8 @@ from rootcall.schema.topology import Change
 from rootcall.service.chat.followups import MOST_ITEMS
 from rootcall.service.chat.lookups.answer import MOST_ROWS, Found, sought, unused
 from rootcall.service.chat.lookups.asked import Surveyed, named_in
-from rootcall.service.chat.lookups.messages import kinds, messages
-from rootcall.service.chat.lookups.state import is_activity
+from rootcall.service.chat.lookups.messages import messages, statements
+from rootcall.service.chat.lookups.outages import is_activity
 from rootcall.service.chat.lookups.templates import gist
 from rootcall.service.chat.vocabulary import implied_by
 
@@ -41,7 +41,7 @@ async def changes(asked: Surveyed) -> Found:
         counts = Counter((change.entity.name, change.kind) for change in _distinct(meant))
         looping = {cited.item.entity.name for cited in loops}
         counted = (
-            f"{entity} {term('kind', kind, language).lower()}" + f" ×{count}" * (entity not in looping)
+            f"{entity} {term('kind', kind, language).lower()}" + ("" if entity in looping else f" ×{count}")
             for (entity, kind), count in counts.items()
         )
         head = asked.say("about.changes", counts=", ".join(counted), time=asked.clock(meant[0].item.at))
@@ -81,20 +81,23 @@ async def _release_logged(asked: Surveyed, listed: list[Cited[Change]]) -> str |
     """With no version label, a release shows only as a restart, and as what the new process says of itself."""
     restarted = dict.fromkeys(cited.item.entity for cited in listed if cited.item.kind == "restart")
     for entity in [*restarted][:MOST_ITEMS]:
-        for kind in sorted(await kinds(asked, entity), key=lambda kind: not kind.names_itself):
-            if "version" in " ".join(implied_by(kind.sample)):
-                return asked.say("about.maybe_deployed", name=entity.name, line=gist(kind.sample))
+        for statement in sorted(await statements(asked, entity), key=lambda statement: not statement.names_itself):
+            if "version" in " ".join(implied_by(statement.sample)):
+                return asked.say("about.maybe_deployed", name=entity.name, line=gist(statement.sample))
     return None
 
 
 async def _events_logged(asked: Surveyed, wanted: list[str]) -> list[str]:
     """A scan knows a restart or a reload only by a start time, or by a line that a pack knows."""
-    written = await kinds(asked, asked.subjects[0] if asked.subjects else None)
+    written = await statements(asked, asked.subjects[0] if asked.subjects else None)
     since = asked.survey.seen.window
-    new = [kind for kind in written if not since or kind.earliest.first >= since.start]
+    new = [statement for statement in written if not since or statement.earliest.first >= since.start]
     events = {"restart", "shutdown"} if "restart" in wanted else {"reload"}
-    telling = [kind for kind in new if keywords(" ".join(implied_by(kind.sample))) & events]
-    return [kind.told(asked) for kind in sorted(telling, key=lambda kind: kind.earliest.first)[:MOST_ITEMS]]
+    telling = [statement for statement in new if keywords(" ".join(implied_by(statement.sample))) & events]
+    return [
+        statement.told(asked)
+        for statement in sorted(telling, key=lambda statement: statement.earliest.first)[:MOST_ITEMS]
+    ]
 
 
 def _change(asked: Surveyed, cited: Cited[Change]) -> str:

@@ -11,12 +11,12 @@ from rootcall.schema.logs import LineCount
 from rootcall.schema.window import Window
 from rootcall.service.chat.lookups.answer import Found, unused
 from rootcall.service.chat.lookups.asked import Asked, named_in, rows_of
-from rootcall.service.chat.lookups.counts import Counts, count
-from rootcall.service.chat.lookups.templates import LINE_CHARS, gist, kinds_of
+from rootcall.service.chat.lookups.counts import ERROR_LEVELS, Counts, count
+from rootcall.service.chat.lookups.templates import LINE_CHARS, gist, read_statements
 from rootcall.service.chat.vocabulary import words
 
 LOG_LINES = 15
-_FROM = {"warn": ("warn", "error", "fatal"), "error": ("error", "fatal")}
+_FROM = {"warn": ("warn", *ERROR_LEVELS), "error": ERROR_LEVELS}
 _SECOND = timedelta(seconds=1)
 
 
@@ -56,7 +56,8 @@ async def _search(asked: Asked, text: str | None) -> Found:
 
     told = asked.place | {"service": "+".join(filter(None, names))} | filters | {"instance": " ".join(instances)}
     said = ", ".join(f"{name}={value}" for name, value in told.items() if value) or "*"
-    meant, used = counted.where(is_meant), f"{said} {reading.text or ''} {reading.stranger}"
+    # The names of the subject's logs may include that of an instance which was not chosen.
+    meant, used = counted.where(is_meant), f"{text} {reading.text} {reading.level} {reading.stranger} {instances}"
     if not meant.rows:
         doubt = [asked.say("chat.stranger", name=reading.stranger)] if reading.stranger else []
         none = asked.say("chat.logs.none", filters=said, **meant.span)
@@ -67,10 +68,14 @@ async def _search(asked: Asked, text: str | None) -> Found:
     if is_older and (inside := await count(asked.but(window=asked.incident), names, **filters)):
         head.append(asked.say("chat.logs.inside", count=inside.where(is_meant).total, **inside.span))
     by_line = asked.asks("ask_first") or asked.asks("ask_last") or instances or not reading.level
-    if asked.asks("ask_trace") and (kinds := await kinds_of(asked, names, **filters)):
-        shown = _trace(kinds[0].latest.samples[-1])
+    if asked.asks("ask_trace") and (statements := await read_statements(asked, names, **filters)):
+        shown = _trace(statements[0].latest.samples[-1])
     elif asked.asks("ask_common") or not by_line:
-        shown = [kind.told(asked) for kind in await kinds_of(asked, names, **filters) if wanted(kind.latest.level)]
+        shown = [
+            statement.told(asked)
+            for statement in await read_statements(asked, names, **filters)
+            if wanted(statement.latest.level)
+        ]
     else:
         shown = [_line(asked, row) for row in await _lines(asked, meant, text) if wanted(row.get("level"))]
     return Found(["".join(head), *shown[:LOG_LINES]], form="logs", used=used)
@@ -118,4 +123,6 @@ def _line(asked: Asked, row: JsonObject) -> str:
 def _written_by(row: JsonObject) -> object:
     """Its instance, or a service that is named like one. None, if the line does not tell."""
     labels, service = row.get("labels"), str(row.get("service"))
-    return (isinstance(labels, dict) and labels.get("instance")) or (service if INSTANCE.match(service) else None)
+    return (isinstance(labels, dict) and (labels.get("instance") or labels.get("node"))) or (
+        service if INSTANCE.match(service) else None
+    )

@@ -1,8 +1,8 @@
 """Answering a Reading. Lookups are tried in turn, and the one that leaves out the fewest of its words leads."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 
 from pydantic import Field
@@ -25,8 +25,9 @@ from rootcall.service.chat.lookups.lists import alerts, pods
 from rootcall.service.chat.lookups.logs import logs
 from rootcall.service.chat.lookups.messages import messages
 from rootcall.service.chat.lookups.metrics import measure
+from rootcall.service.chat.lookups.outages import down_lines, troubles
 from rootcall.service.chat.lookups.requests import requests
-from rootcall.service.chat.lookups.state import down_lines, findings, state
+from rootcall.service.chat.lookups.state import findings, state
 from rootcall.service.chat.lookups.timings import timings
 from rootcall.service.chat.lookups.topology import components, topology
 from rootcall.service.chat.reading import Reading
@@ -56,11 +57,12 @@ async def look_up(reading: Reading, context: ChatContext, collector: EvidenceCol
         return Lookup(text=say("chat.future", language, time=asked.clock(defaults.now)), failed=True)
     if moment and reading.window:
         asked = asked.but(window=Window(start=reading.window.start, end=moment))
-    each_alone = [asked.but(services=[service]) for service in reading.services[:MOST_SERVICES]] or [asked]
+    services = reading.services[:MOST_SERVICES]
+    each_alone = [replace(asked.but(services=[one]), beside=[*{*services} - {one}]) for one in services] or [asked]
     # "Does a call b?" is answered by what a calls.
     if reading.topic == "calls" and asked.asks("ask_call_between"):
         del each_alone[1:]
-    answers = await asyncio.gather(*(_answer(one, context) for one in each_alone))
+    answers = [await _answer(one, context) for one in each_alone]  # in turn, so that they share their steps
     # "How many web servers are behind the proxy?" names two components, and only one has the figure.
     if reading.intent == "about":
         answers = [answer for answer in answers if not answer.missed] or answers
@@ -68,10 +70,9 @@ async def look_up(reading: Reading, context: ChatContext, collector: EvidenceCol
     errors = [envelope.error for envelope in envelopes if envelope.error]
     # A count of nothing must never stand for a source that did not answer.
     failed = bool(errors) and (len(errors) == len(envelopes) or bool(reading.promql))
-    lines, is_far = ([], False) if failed else _joined(asked, answers)
-    if moment and lines:
-        lines[is_far] = say("chat.at", language, time=asked.clock(moment), answer=lines[is_far])
-    lines += dict.fromkeys(f"{each.message} {each.hint}" for each in errors if failed or each.kind != "not_configured")
+    lines, is_far = ([], False) if failed else _joined(asked, answers, moment)
+    # Without a source, "nothing is down" may be false, so that comes first.
+    lines[:0] = dict.fromkeys(f"{one.message} {one.hint}" for one in errors if failed or one.kind != "not_configured")
     lines += dict.fromkeys(warning for other in envelopes if other.status == "partial" for warning in other.warnings)
     # With nothing else to say, the source that was asked first and is not set up is the answer.
     lines = lines or [f"{error.message} {error.hint}" for error in errors[:1]]
@@ -96,25 +97,34 @@ def _is_no_answer(found: Found) -> bool:
 
 def _left_out(reading: Reading, found: Found) -> list[str]:
     claims_nothing = reading.promql or not found.lines or _is_no_answer(found)
-    return [] if claims_nothing else unused(reading, found.form, found.used)
+    return [] if claims_nothing else [*unused(reading, found.form, found.used), *found.others_named]
 
 
-def _joined(asked: Asked, answers: list[Found]) -> tuple[list[str], bool]:
+def _joined(asked: Asked, answers: list[Found], moment: datetime | None) -> tuple[list[str], bool]:
     """Every component's first line and then the rest; and whether even the best may be an answer to something else."""
     reading = asked.reading
     answers = sorted(answers, key=lambda found: (found.missed, len(_left_out(reading, found))))
     lines = [*dict.fromkeys(line for found in answers for line in found.lines[:1])]
-    lines += dict.fromkeys(line for found in answers for line in (*aligned(found.table), *found.lines[1:]))
+    rest = (line for found in answers for line in (*aligned(found.table), *found.lines[1:]))
+    lines = [*dict.fromkeys([*lines, *rest])]
+    if moment and lines:
+        lines[0] = asked.say("chat.at", time=asked.clock(moment), answer=lines[0])
     if not (left := _left_out(reading, answers[0])):
         return lines, False
-    is_far = 2 * len(left) > len(unused(reading)) + bool(reading.services)
+    every = len(unused(reading))
+    is_far = 2 * len(left) > every + bool(reading.services)
     is_far |= any(LITERAL.fullmatch(word) or words("qualifier").fullmatch(word) for word in left)
     # "Nothing is abnormal" and a count of all lines must not pass for the answer to something narrower.
     is_far |= reading.stranger in left or answers[0].form in ("health", "logs")
     listed = ", ".join(f"“{word}”" for word in left)
-    note = asked.say("chat.left_out" if is_far else "chat.not_considered", words=listed)
-    lines.insert(0 if is_far else 1 + lines[0].endswith((":", "：")), note)
-    return lines, is_far
+    if is_far or 2 * len(left) >= every:
+        return [asked.say("chat.left_out", words=listed), *lines], is_far
+    lead = _lead_of(lines)
+    return [*lead, asked.say("chat.not_considered", words=listed), *lines[len(lead) :]], False
+
+
+def _lead_of(lines: list[str]) -> list[str]:
+    return lines[:2] if lines[0].endswith((":", "：")) else lines[:1]
 
 
 async def _answer(asked: Asked, context: ChatContext) -> Found:
@@ -127,7 +137,7 @@ async def _answer(asked: Asked, context: ChatContext) -> Found:
     survey = await context.survey(asked.collector.user, reading.window)
     for result in survey.results:
         asked.collector.keep(result.step, result.pages)
-    surveyed = Surveyed(reading, asked.collector, asked.config, asked.incident, survey)
+    surveyed = Surveyed(reading, asked.collector, asked.config, asked.incident, survey, beside=asked.beside)
     tried: list[Found] = []
     for look in _lookups(surveyed):
         if answer := await look(surveyed):
@@ -178,11 +188,11 @@ def _lookups(asked: Surveyed) -> list[Look]:
         return [state, requests, *search] if is_of_component else [requests, state, *search]
     on_topic: dict[str | None, list[Look]] = {
         "changes": [requests, changes] if asked.asks("failing") else [changes],
-        "onset": [requests, onset],
+        "onset": [requests, onset] if asked.asks("ask_requests") else [onset, requests],
         None: [route_timings, requests, *([state] if asked.asks("ask_spread") else [])],
     }
     last: list[Look] = [state] if reading.services and asked.asks("trouble") else []
-    return [*on_topic.get(reading.topic, [topology]), *search, timings, *last]
+    return [*on_topic.get(reading.topic, [topology]), *search, partial(requests, for_any_count=True), timings, *last]
 
 
 async def _table(asked: Surveyed) -> Found:
@@ -207,11 +217,27 @@ def _best(asked: Surveyed, tried: list[Found]) -> Found:
     if nothing and (is_plain or 2 * len(_left_out(reading, best)) > every):
         best, others = nothing, [best]
     near = [found for found in others if not found.missed and 2 * len(_left_out(reading, found)) <= every]
-    beside = [line for found in near[:_MOST_OTHERS] for line in found.lines[: 1 + found.lines[0].endswith((":", "："))]]
-    # What has stopped answering is still shown with the figures that it last gave.
-    down = down_lines(asked, asked.subjects[0]) if reading.services and best.form != "health" else []
+    beside = [line for found in near[:_MOST_OTHERS] for line in _lead_of(found.lines)]
     lines = best.lines[:_LINES_BESIDE_OTHERS] if beside and best.form != "logs" else best.lines
-    return replace(best, lines=[*dict.fromkeys([*lines[:1], *down, *lines[1:], *beside])])
+    return replace(best, lines=[*dict.fromkeys([*_with_trouble(asked, best, lines), *beside])])
+
+
+def _with_trouble(asked: Surveyed, found: Found, lines: list[str]) -> list[str]:
+    """What has stopped still shows the figures and lines that it last gave, and they must not pass for an all-clear."""
+    owners = [*dict.fromkeys([*(asked.subjects[:1] if asked.reading.services else ()), *found.owners])]
+    if not (lines and owners) or found.form == "health":
+        return lines
+    notes = [line for owner in owners for line in down_lines(asked, owner)]
+    is_yes_or_no = asked.asks("ask_yes_or_no") or asked.asks("ask_working")
+    if not notes and is_yes_or_no and found.form in ("figures", "table", "messages", "logs"):
+        notes = [
+            asked.say("about.trouble", name=(one.item.peer or one.item.entity).name, finding=asked.told(one))
+            for one in troubles(asked, owners)[:1]
+        ]
+    elif found.form == "requests" or (is_yes_or_no and found.form == "messages" and not asked.asks("ask_either")):
+        return [" ".join([*notes, lines[0]]), *lines[1:]]
+    lead = _lead_of(lines)
+    return [*lead, *notes, *lines[len(lead) :]]
 
 
 def _not_understood(asked: Surveyed) -> Found:

@@ -9,27 +9,29 @@ from rootcall.messages.text import quantity
 from rootcall.schema.logs import LineCount
 from rootcall.schema.window import Window
 from rootcall.service.chat.followups import MOST_ITEMS
-from rootcall.service.chat.lookups.access import access_lines, logged_by, words_used
+from rootcall.service.chat.lookups.access import access_lines, logged_by, words_used, writers_of
 from rootcall.service.chat.lookups.answer import Found
 from rootcall.service.chat.lookups.asked import Surveyed
-from rootcall.service.chat.lookups.counts import Counts, count
+from rootcall.service.chat.lookups.counts import Counts, count, has_stopped
+from rootcall.service.chat.lookups.messages import statements
 from rootcall.service.chat.vocabulary import words
 
 # Requests that were under way when the failures began still succeed.
 _UNDER_WAY = timedelta(seconds=5)
-# Something has stopped when it has not come for this long, and for this many of its usual gaps.
-_QUIET, _QUIET_GAPS = timedelta(seconds=15), 8
+_STATUS_IN_TEXT = r"(?i)(?:status|code|HTTP/[\d.]+|returned|error)\W{{1,3}}{0}\b|\b{0} [a-z]"
 
 
-async def requests(asked: Surveyed) -> Found | None:
+async def requests(asked: Surveyed, for_any_count: bool = False) -> Found | None:
+    """With `for_any_count`, also for "how many orders?", which is more often a metric's to answer."""
     is_explicit = asked.asks("ask_requests") or asked.reading.measures == ["errors"] or asked.asks("ask_every_instance")
-    if not (is_explicit or asked.asks("ask_outcome")) or not (logged := await access_lines(asked)):
+    is_possible = asked.asks("ask_count" if for_any_count else "ask_outcome")
+    if not (is_explicit or is_possible) or not (logged := await access_lines(asked)):
         return None
     served, chosen = logged
     if asked.asks("ask_route") and not any(row.route for row in served.rows):
         return None
     # "How many bookings failed?", where the route has another name.
-    is_near = asked.asks("failing") and asked.asks("ask_count") and not asked.reading.services
+    is_near = asked.asks("failing") and asked.asks("ask_count")
     if not (chosen.rows or is_explicit or is_near):
         return None
     meant = chosen if chosen.rows else served
@@ -38,8 +40,8 @@ async def requests(asked: Surveyed) -> Found | None:
     else:
         lines = _by_route(asked, meant, with_overview=not chosen.rows)
     # All routes are listed, so the one that people know by another word is among them.
-    is_whole = not chosen.rows and asked.asks("ask_working")
-    return Found(lines, form="requests", used=asked.reading.rest if is_whole else words_used(asked, served, chosen))
+    used = asked.reading.rest if not chosen.rows and asked.asks("ask_working") else words_used(asked, served, chosen)
+    return Found(lines, form="requests", used=used, owners=writers_of(asked, meant))
 
 
 def _has_status(row: LineCount, status: str) -> bool:
@@ -55,7 +57,9 @@ async def _by_status(asked: Surveyed, served: Counts, routes: str) -> list[str]:
     where = " ".join(filter(None, [logged_by(asked, served), routes and f"({routes})"]))
     said = {"all": served.total, "where": where, "status": status, **served.span}
     if not hits.rows:
-        return [asked.say("requests.none", **said) + asked.say("chat.logs.by_status", counts=served.listed("status"))]
+        none = asked.say("requests.none_sampled" if served.is_sampled else "requests.none", **said)
+        none += asked.say("chat.logs.by_status", counts=served.listed("status"))
+        return [*await _in_errors(asked, status or ""), none]
     share = quantity(hits.number / served.number, "ratio")
     head = asked.say("requests.status" if status else "requests.all", count=hits.total, share=share, **said)
     if status and asked.asks("ask_share") and not asked.reading.window:
@@ -68,6 +72,17 @@ async def _by_status(asked: Surveyed, served: Counts, routes: str) -> list[str]:
         (True, hits.parts("route", served)),
     ]
     return [head + "".join(part for _, part in sorted(parts, key=lambda part: not part[0]))]
+
+
+async def _in_errors(asked: Surveyed, status: str) -> list[str]:
+    """A status that a service gets from what it calls stands in no access line."""
+    if not status.isdecimal():
+        return []
+    written = await statements(asked, asked.subjects[0] if asked.subjects else None)
+    errors = (statement for statement in written if statement.is_error and not statement.is_access)
+    return [
+        statement.told(asked) for statement in errors if re.search(_STATUS_IN_TEXT.format(status), statement.sample)
+    ][:1]
 
 
 async def _share_since(asked: Surveyed, served: Counts, hits: Counts, status: str) -> str:
@@ -108,12 +123,13 @@ def _succeeded(own: Counts) -> Counts:
 
 
 def _has_stopped(own: Counts) -> bool:
-    gap = (own.last - own.first) / max(own.number - 1, 1)
-    return own.window.end - own.last > max(_QUIET, _QUIET_GAPS * gap)
+    return has_stopped(own.first, own.last, own.number, own.window.end)
 
 
 def _state(own: Counts) -> str:
     failed, succeeded = _failed(own), _succeeded(own)
+    if own.is_sampled:  # every failure is read, and only some of the successes
+        return "partly" if failed.rows else "works" if succeeded.rows else "refused"
     if not succeeded.rows:
         return "fails" if failed.rows else "refused"
     if failed.rows and succeeded.last > failed.last and _has_stopped(failed):
@@ -134,6 +150,6 @@ def _route_line(asked: Surveyed, route: str, own: Counts) -> str:
     if failed.rows:
         times = {"first": asked.clock(failed.first), "last": asked.clock(failed.last)}
         parts.append(asked.say("requests.failed", count=failed.total, **times))
-    if succeeded.rows:
+    if succeeded.rows and not succeeded.is_sampled:
         parts.append(asked.say("requests.succeeded", time=asked.clock(succeeded.last)))
     return " ".join(parts) + failed.writers(own)

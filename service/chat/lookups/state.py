@@ -1,31 +1,28 @@
 """Whether components are up and well, by the scans' findings."""
 
-from collections import defaultdict
-
 from rootcall.host.arbiter.rules import NOISE, REAL
 from rootcall.host.claims import check_claim
 from rootcall.host.observations import Observations
 from rootcall.host.statements import Citable, claim_of
 from rootcall.messages.keywords import coverage, keywords
 from rootcall.schema.entity import Entity
-from rootcall.schema.finding import Finding
 from rootcall.service.chat.followups import MOST_ITEMS, cited
-from rootcall.service.chat.lookups import figures
 from rootcall.service.chat.lookups.answer import Found, sought
 from rootcall.service.chat.lookups.asked import Asked, Surveyed, named_in
 from rootcall.service.chat.lookups.counts import count
-from rootcall.service.chat.lookups.messages import kinds
+from rootcall.service.chat.lookups.figures import figures_for
+from rootcall.service.chat.lookups.messages import statements
+from rootcall.service.chat.lookups.outages import down_lines, going_on, is_activity, is_trouble, outages_of, troubles
 from rootcall.service.chat.vocabulary import words
 
 _LEAST_MATCH = 0.5
-_STRAINS = ("cpu_saturation", "usage_up", "memory_growth", "broad_shift", "log_new", "log_surge")
 
 
 async def state(asked: Surveyed) -> Found:
     reading = asked.reading
     subject = asked.subjects[0] if asked.subjects else reading.subject
     lines = health_lines(asked, asked.survey.seen, subject)
-    is_troubled = any(_is_trouble(one.item) and not one.item.until for one in asked.findings(asked.subjects))
+    is_troubled = bool(troubles(asked, asked.subjects))
     lead = [asked.say("about.not_recovered")] if is_troubled and asked.asks("ask_recovered") else []
     if asked.asks("ask_up") or down_lines(asked, subject):
         lead += await _up_or_down(asked, subject)
@@ -38,8 +35,11 @@ async def state(asked: Surveyed) -> Found:
             at = 0 if asked.asks("ask_spread") or not lead else 1
             lines.insert(at, asked.say("about.errors_by", name=subject.name, count=errors.total, counts=listed))
     if subject and asked.asks("ask_busy"):
-        at_work = sorted(await kinds(asked, subject), key=lambda kind: (kind.is_access, kind.is_error, -kind.count))
-        lines[2:2] = [kind.told(asked) for kind in at_work[:1]]
+        at_work = sorted(
+            await statements(asked, subject),
+            key=lambda statement: (statement.is_access, statement.is_error, -statement.count),
+        )
+        lines[2:2] = [statement.told(asked) for statement in at_work[:1]]
     named_kinds = words("generic_kind").findall(reading.rest) if subject else []
     # What holds for every instance holds for those that were named.
     instances = [] if is_troubled else reading.instances
@@ -51,7 +51,7 @@ def health_lines(asked: Asked, seen: Observations, subject: Entity | None) -> li
     meant = subject and seen.resolver.resolve(subject)
     findings = [one for one in seen.findings if one.item.strength >= REAL]
     findings = [one for one in findings if meant in (None, one.item.entity, one.item.peer)]
-    findings.sort(key=lambda one: (not _is_trouble(one.item), is_activity(one.item)))
+    findings.sort(key=lambda one: (not is_trouble(one.item), is_activity(one.item)))
     normal = [one for entity, checks in seen.normal.items() if meant in (None, entity) for one in checks]
     ongoing = [one for one in findings if one.item.until is None]
     shown: list[Citable] = [*(ongoing or findings)] if findings else [*normal]
@@ -59,7 +59,7 @@ def health_lines(asked: Asked, seen: Observations, subject: Entity | None) -> li
     aliases, evidence = config.investigation.aliases, asked.collector.evidence
     held = [claim for claim in claims if not check_claim(claim, evidence, config.zone, aliases)]
     verdict = "trouble" if ongoing else "ended" if findings else "normal" if normal else "unseen"
-    if ongoing and not _is_trouble(ongoing[0].item):
+    if ongoing and not is_trouble(ongoing[0].item):
         verdict = "changed" if is_activity(ongoing[0].item) else "strained"
     elif ongoing and meant and all(one.item.entity != meant for one in ongoing):
         verdict = "callers"
@@ -68,55 +68,14 @@ def health_lines(asked: Asked, seen: Observations, subject: Entity | None) -> li
     return [asked.say(f"chat.health.{verdict}", name=name), *cited(held, language), *fixes]
 
 
-def is_activity(finding: Finding) -> bool:
-    """A healthy component also gets more or less to do when another one fails."""
-    return finding.kind in ("traffic_up", "traffic_down", "log_gone", "metric_shift") and not finding.cause
-
-
-def _is_trouble(finding: Finding) -> bool:
-    """A busy machine or a full disk may harm nothing."""
-    return not (is_activity(finding) or finding.standing or finding.kind in _STRAINS)
-
-
-def _going_on(asked: Surveyed) -> list[Finding]:
-    return [one.item for one in asked.findings([]) if not one.item.until]
-
-
-def _outages(asked: Surveyed, entity: Entity | None) -> list[Finding]:
-    """The earliest first."""
-    down = (one for one in _going_on(asked) if one.kind == "instance_down" or one.cause == "unresponsive")
-    theirs = [one for one in down if entity in (None, one.peer or one.entity)]
-    return sorted(theirs, key=lambda one: one.onset.timestamp() if one.onset else 0)
-
-
-def down_lines(asked: Surveyed, entity: Entity | None) -> list[str]:
-    by_subject = defaultdict(list)
-    for found in _outages(asked, entity):
-        by_subject[found.peer or found.entity].append(found)
-    return [_down_line(asked, subject, outages) for subject, outages in by_subject.items()]
-
-
-def _down_line(asked: Surveyed, subject: Entity, outages: list[Finding]) -> str:
-    since = asked.say("about.down_since", time=asked.clock(outages[0].onset)) if outages[0].onset else ""
-    if some := next(filter(None, (asked.only_on(one) for one in outages if one.entity == subject)), None):
-        return asked.say("about.partly_down", name=subject.name, instances=", ".join(some)) + since
-    # A server that turns its exporter away also fails the health check.
-    others = (one for one in _going_on(asked) if (one.peer or one.entity) == subject and one not in outages)
-    reasons = (one.mechanism for one in others if one.kind != "restarts" and one.cause != "failing_service")
-    if reason := next((one.title.get(asked.reading.language) for one in reasons if one and not one.vague), None):
-        return asked.say("about.unusable", name=subject.name, reason=reason) + since
-    key = "about.down" if outages[0].kind == "instance_down" else "about.unreachable"
-    return asked.say(key, name=subject.name) + since
-
-
 async def _up_or_down(asked: Surveyed, entity: Entity | None) -> list[str]:
-    seen, going_on = asked.survey.seen, _going_on(asked)
-    loops = [one for one in going_on if one.kind == "restarts" and entity in (None, one.entity)]
+    seen, ongoing = asked.survey.seen, going_on(asked)
+    loops = [one for one in ongoing if one.kind == "restarts" and entity in (None, one.entity)]
     looping = [asked.say("about.looping", name=name) for name in dict.fromkeys(one.entity.name for one in loops)]
     down, instances = down_lines(asked, entity), asked.reading.instances
     known = asked.survey.known.get(entity) if entity else None
     if down and known and len(named_in(instances, *known.hosts)) == len(instances) > 0:
-        listed = [instance for one in _outages(asked, entity) for instance in one.instances]
+        listed = [instance for one in outages_of(asked, entity) for instance in one.instances]
         spared = [name for name in instances if named_in(known.hosts, *listed) and not named_in([name], *listed)]
         down[:0] = [asked.say("about.up", name=name) for name in spared]
     if looping and entity and not down:  # whether it is up just now
@@ -125,8 +84,9 @@ async def _up_or_down(asked: Surveyed, entity: Entity | None) -> list[str]:
         return [*down, *looping]
     if entity and seen.found_normal(entity, ["up", "workload"]):
         each = await _scraped(asked, entity) if asked.asks("ask_each") else []
-        return [asked.say("about.up", name=entity.name + f" ({', '.join(instances)})" * bool(instances)), *each]
-    unanswered = (one.peer for one in going_on if one.mechanism and one.mechanism.or_caller == "wrong_address")
+        name = f"{entity.name} ({', '.join(instances)})" if instances else entity.name
+        return [asked.say("about.up", name=name), *each]
+    unanswered = (one.peer for one in ongoing if one.mechanism and one.mechanism.or_caller == "wrong_address")
     if refused := [peer for peer in dict.fromkeys(unanswered) if peer and entity in (None, peer)]:
         return [asked.say("about.unreachable", name=peer.name) for peer in refused]
     if entity is None:
@@ -136,7 +96,7 @@ async def _up_or_down(asked: Surveyed, entity: Entity | None) -> list[str]:
 
 
 async def _scraped(asked: Surveyed, entity: Entity) -> list[str]:
-    return [told.line for told in await figures.of(asked, entity, "scrape target") if told.figure.match == 1][:1]
+    return [told.line for told in await figures_for(asked, entity, "scrape target") if told.figure.match == 1][:1]
 
 
 async def findings(asked: Surveyed) -> Found | None:
@@ -144,10 +104,8 @@ async def findings(asked: Surveyed) -> Found | None:
     wanted, language = keywords(sought(asked.reading, "messages")), asked.reading.language
     fitting = []
     for one in asked.findings(asked.subjects, NOISE):
-        finding, title = one.item, one.item.mechanism and one.item.mechanism.title.get(language)
-        text = (
-            f"{claim_of(one, language).text} {finding.quote or ''} {finding.kind} {finding.cause or ''} {title or ''}"
-        )
+        finding, title = one.item, one.item.mechanism.title.get(language) if one.item.mechanism else None
+        text = " ".join(filter(None, [claim_of(one, language).text, finding.quote, finding.kind, finding.cause, title]))
         fitting.append((coverage(wanted, text), text, one))
     best = max((match for match, *_ in fitting), default=0)
     told = asked.dated if asked.asks("ask_when") else asked.told

@@ -8,12 +8,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from rootcall.messages.keywords import keywords, spellings
-from rootcall.messages.text import one_line, quantity
+from rootcall.messages.text import duration, one_line, quantity
+from rootcall.schema.entity import Entity
 from rootcall.schema.logs import LogTemplate
 from rootcall.service.chat.lookups.asked import Asked
+from rootcall.service.chat.lookups.counts import ERROR_LEVELS, has_stopped
 
 LINE_CHARS, _AROUND_CHARS, _SEARCHED_CHARS = 240, 80, 2000
 _TEMPLATES_READ = 200
+# With fewer lines, there is no usual gap between them.
+_ROUTINE = 10
 # What a record of several lines is about: its exception, or a slow log's statement.
 _POINT = re.compile(r"^(?:(?:[Cc]aused by: )?[\w.$]*(?:Error|Exception)\b|SELECT |UPDATE |DELETE ).*", re.MULTILINE)
 # Syslog's header and the program's own time: the answer gives the time and the writer.
@@ -31,10 +35,10 @@ _ACCESS = re.compile(
 
 
 @dataclass(frozen=True)
-class Kind:
+class Statement:
     """One log statement of one component, over all its instances."""
 
-    component: str
+    component: Entity
     templates: list[LogTemplate]  # the one with the newest line last
 
     @property
@@ -55,12 +59,12 @@ class Kind:
 
     @property
     def is_error(self) -> bool:
-        return self.latest.level in ("error", "fatal")
+        return self.latest.level in ERROR_LEVELS
 
     @property
     def names_itself(self) -> bool:
         """ "pricing 2.5.0 booted" tells the service's version, and "Puma version 5.6.5" a library's."""
-        return self.component in self.latest.template
+        return self.component.name in self.latest.template
 
     @property
     def is_access(self) -> bool:
@@ -77,17 +81,23 @@ class Kind:
     def told(self, asked: Asked, wanted: frozenset[str] = frozenset()) -> str:
         earliest, latest, is_first = self.earliest, self.latest, asked.asks("ask_first")
         line = gist(earliest.samples[0] if is_first and earliest.samples else self.sample, wanted)
-        name, times = self.component, {"first": asked.clock(earliest.first), "last": asked.clock(latest.last)}
+        name, times = self.component.name, {"first": asked.clock(earliest.first), "last": asked.clock(latest.last)}
         if (writers := self.writers) and writers != [name]:
             name += f" ({', '.join(writers)})"
-        count = f"{'~' * any(template.estimated for template in self.templates)}{self.count:,}"
+        is_sampled = any(template.estimated for template in self.templates)
+        count = f"{'~' if is_sampled else ''}{self.count:,}"
         key = "about.logged_once" if self.count == 1 else "about.logged"
         slowest = asked.asks("ask_slowest") and max(template.slowest or 0 for template in self.templates)
-        took = asked.say("about.slowest", duration=quantity(slowest, "s")) if slowest else ""
-        return asked.say(key, name=name, count=count, line=line, **times) + took
+        notes = asked.say("about.slowest", duration=quantity(slowest, "s")) if slowest else ""
+        which = asked.say("about.first" if is_first else "about.last")
+        window = asked.reading.window or asked.incident
+        is_routine = self.count >= _ROUTINE and not is_sampled
+        if window and is_routine and has_stopped(earliest.first, latest.last, self.count, window.end):
+            notes += asked.say("about.stopped", length=duration(window.end - latest.last, asked.reading.language))
+        return asked.say(key, name=name, count=count, notes=notes, which=which, line=line, **times)
 
 
-async def kinds_of(asked: Asked, names: Sequence[str | None], **filters: str | None) -> list[Kind]:
+async def read_statements(asked: Asked, names: Sequence[str | None], **filters: str | None) -> list[Statement]:
     """The commonest first. Access lines come last, since they do not say why a request failed."""
     grouped = defaultdict(list)
     for name in names:
@@ -96,9 +106,11 @@ async def kinds_of(asked: Asked, names: Sequence[str | None], **filters: str | N
             "logs", "group_logs", **place, **filters, limit=_TEMPLATES_READ, samples=2, labels=True
         )
         for template in sorted(result.parsed("templates", LogTemplate), key=lambda template: template.last):
-            grouped[asked.component(template.service).name, template.level, template.template].append(template)
-    kinds = [Kind(key[0], sorted(own, key=lambda template: template.last)) for key, own in grouped.items()]
-    return sorted(kinds, key=lambda kind: (kind.is_access, -kind.count))
+            grouped[asked.component(template.service, template.namespace), template.level, template.template].append(
+                template
+            )
+    statements = [Statement(key[0], sorted(own, key=lambda template: template.last)) for key, own in grouped.items()]
+    return sorted(statements, key=lambda statement: (statement.is_access, -statement.count))
 
 
 def gist(message: str, wanted: frozenset[str] = frozenset()) -> str:

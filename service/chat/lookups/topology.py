@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from typing import cast
 
 from rootcall.host.arbiter.graph import Graph
 from rootcall.schema.topology import Known
 from rootcall.service.chat.followups import owner_of
-from rootcall.service.chat.lookups import figures
-from rootcall.service.chat.lookups.answer import MOST_ROWS, Found
+from rootcall.service.chat.lookups.answer import MOST_ROWS, Form, Found
 from rootcall.service.chat.lookups.asked import Surveyed, named_in
-from rootcall.service.chat.lookups.messages import kinds
-from rootcall.service.chat.lookups.state import down_lines
+from rootcall.service.chat.lookups.figures import figures_for
+from rootcall.service.chat.lookups.messages import statements
+from rootcall.service.chat.lookups.outages import down_lines
 from rootcall.service.chat.vocabulary import implied_by, words
 
 # Not "listening on http://...".
@@ -35,7 +36,7 @@ async def topology(asked: Surveyed) -> Found | None:
         lines = _qualified(asked, [_said(asked, "calls", one, one.calls) for one in callers]) if callers else []
     named_kinds = words("generic_kind").findall(asked.reading.rest) if subjects else []
     used = " ".join([*lines, *implied_by(" ".join(lines)), *named_kinds])
-    return Found(lines, form=topic or "any", used=used) if lines else None
+    return Found(lines, form=cast("Form", topic), used=used) if lines else None
 
 
 def components(asked: Surveyed, listed: Sequence[Known]) -> str:
@@ -81,15 +82,15 @@ def _with_hosts(asked: Surveyed, name: str) -> str:
 def _qualified(asked: Surveyed, lines: list[str]) -> list[str]:
     """In the first line, or a call that is missing from it reads as one that is not made."""
     is_partial = all(edge.inferred for edge in asked.survey.seen.edges)
-    return [" ".join([*lines[:1], *[asked.say("about.inferred")] * is_partial]), *lines[1:]]
+    return [f"{lines[0]} {asked.say('about.inferred')}", *lines[1:]] if is_partial else lines
 
 
 async def _other_calls(asked: Surveyed, known: Known) -> list[str]:
     """When nothing fails, a proxy's metrics or a client's log may still name whom it calls."""
     if known.entity.kind == "load_balancer" and not known.calls:
-        return [told.line for told in await figures.of(asked, known.entity, "upstreams") if told.figure.known]
-    written = (kind for kind in await kinds(asked, known.entity) if not kind.is_access)
-    hosts = {host for kind in written for host in _HOST_CALLED.findall(kind.sample)}
+        return [told.line for told in await figures_for(asked, known.entity, "upstreams") if told.figure.known]
+    written = (statement for statement in await statements(asked, known.entity) if not statement.is_access)
+    hosts = {host for statement in written for host in _HOST_CALLED.findall(statement.sample)}
     hosts -= {*known.calls, *known.addresses}
     return [_said(asked, "calls_logged", known, sorted(hosts))] if hosts else []
 
