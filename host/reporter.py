@@ -1,4 +1,4 @@
-"""The reporter: a ruling becomes the one typed report."""
+"""The reporter: the arbiter's decision becomes the one typed report."""
 
 import uuid
 from collections.abc import Iterable, Sequence
@@ -38,7 +38,7 @@ _FELT_BY_USERS = ("errors_up", "latency_up", "queue_lag", "alert_firing", "traff
 
 
 def draft(request: Request, decision: Decision, collector: EvidenceCollector, config: Config) -> Report:
-    """The ruling rests on the steps that the collector has taken so far."""
+    """The decision rests on the steps that the collector has taken so far."""
     incident, language, aliases = decision.incident, collector.language, config.investigation.aliases
     observations = incident.observations
     first = decision.hypotheses[0] if decision.verdict == "cause_found" else None

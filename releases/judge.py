@@ -1,4 +1,4 @@
-"""The arbiter's ruling, read for one question: which of the harm is this release's?"""
+"""The arbiter's decision, read for one question: which of the harm is this release's?"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Who depends on whom, and which way suffering can travel. Not on networkx, whose import takes longer than a ruling."""
+"""Who depends on whom, and which way suffering can travel. Not on networkx, which is slow to import."""
 
 from collections.abc import Iterable, Mapping
 from functools import cache

@@ -32,8 +32,8 @@ class Support:
     weight: float
     rule: Rule
     mechanism: Mechanism | None = None  # describes `cause`
-    complains: bool = False  # the sign is about a callee, and is only a weak sign of trouble in its caller
-    echo_of: Entity | None = None  # the dependency that explains this sign away
+    complains: bool = False  # the finding is about a callee, and is only a weak sign of trouble in its caller
+    echo_of: Entity | None = None  # the dependency that explains this finding away
 
     @property
     def finding(self) -> Finding:

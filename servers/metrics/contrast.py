@@ -339,12 +339,22 @@ class _Comparison:
             # Its own growth must be of that size too, or a larger process that creeps would pass for a leak.
             if is_climbing(values) and np.ptp(values) > (level + floor) / 10:
                 climbs.append(float(values[-1]))
-        sure, is_memory = along(_LEAKED, (max(climbs) + floor) / (level + floor)), measure.signal != "other"
+        is_memory = measure.signal != "other"
+        # Descriptors and threads grow with the requests that hold them.
+        expected = level if is_memory else level * self._busier_than(side)
+        sure = along(_LEAKED, (max(climbs) + floor) / (expected + floor))
         noun = tell("release.climbing", noun=tell("metrics.signal.memory_usage") if is_memory else measure.name)
         finding = self._worse("memory_growth", noun, sure, (level, max(climbs)), side)
         name, cause = release.packs.cause("leak", None)
         mechanism = cause.mechanism("general/causes/leak")
         return finding if is_memory else finding.but(kind="fault", cause=name, mechanism=mechanism)
+
+    def _busier_than(self, side: _Side) -> float:
+        """By what factor, of late. At least 1."""
+        if (traffic := self.release.traffic) is None:
+            return 1
+        now, usual = traffic.new.known, (traffic.old if side is self.sides.old else traffic.before).known
+        return max(1, now[-1] / then) if len(now) and len(usual) and (then := median(usual[-5:])) else 1
 
     def _worse(
         self, kind: FindingKind, noun: str, sure: float, move: tuple[float, float], than: _Side | None = None

@@ -21,7 +21,7 @@ class Watch:
 def add_watch(connection: Connection, change_id: str, change: Change, length: timedelta) -> None:
     """A release that was announced ahead of its time is watched from that time."""
     due_at = max(time.time(), change.at.timestamp())
-    add = "INSERT INTO watches VALUES (:id, :due_at, :ends_at, 0, NULL)"  # the last column is no longer used
+    add = "INSERT INTO watches (id, due_at, ends_at, failures) VALUES (:id, :due_at, :ends_at, 0)"
     execute(connection, add, id=change_id, due_at=due_at, ends_at=due_at + length.total_seconds())
 
 

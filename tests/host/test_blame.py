@@ -332,3 +332,5 @@ async def test_replicas_that_were_taken_for_services_still_answer_for_their_job(
     case = small.recording(tmp_path, {"metrics/all.om": replicas, "logs/shop.log": served}, "Is shop ok?")
     report = (await investigated(case)).report
     assert (report.verdict, report.suspects[0].entity) == ("cause_found", "paris")
+    aliases = dict.fromkeys(("frankfurt", "london", "paris"), "shop")
+    assert (await investigated(case, investigation={"aliases": aliases})).report.culprit.entity == "shop"

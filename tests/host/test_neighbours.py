@@ -84,3 +84,14 @@ async def test_timeouts_that_cost_a_released_caller_no_time_are_its_own(tmp_path
 async def test_a_quiet_window_is_healthy_only_if_its_releases_do_not_leak(tmp_path, metric, usual, after, expected):
     metrics = requests("web") + gauge(f'{metric}{{job="web"}}', usual, after)
     assert await answer(tmp_path, metrics, [("web", "deploy", ONSET)]) == expected
+
+
+@pytest.mark.parametrize(("busier", "expected"), [(2, None), (1.2, ("web", "leak", False))])
+async def test_threads_that_grow_with_the_traffic_are_no_leak(tmp_path, busier, expected):
+    def growing(usual, factor):
+        return usual, lambda since: usual * (1 + (factor - 1) * since / (small.END - ONSET))
+
+    metrics = counter('http_requests_total{job="web",code="200"}', *growing(10, busier))
+    metrics += counter('http_requests_total{job="web",code="500"}', 0)
+    metrics += gauge('go_goroutines{job="web"}', *growing(200, 2))
+    assert await answer(tmp_path, metrics, [("web", "deploy", ONSET)]) == expected
