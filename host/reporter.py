@@ -260,7 +260,7 @@ def _chain(first: Hypothesis, symptoms: Sequence[CitedFinding], decision: Decisi
     paths = [graph.path(victim, first.entity) or [victim] for victim in sorted(strongest, key=str)]
     upwards = reversed(max(paths, key=lambda path: sum(entity in strongest for entity in path), default=[]))
     queues = [entity for entity in strongest if entity.kind == "queue"]
-    return chain + [strongest[each] for each in dict.fromkeys([*upwards, *queues]) if each in strongest][-MOST_CLAIMS:]
+    return chain + [strongest[one] for one in dict.fromkeys([*upwards, *queues]) if one in strongest][-MOST_CLAIMS:]
 
 
 def _next_steps(decision: Decision, suspects: Sequence[Suspect], language: Language) -> list[str]:

@@ -30,7 +30,7 @@ def without_forbidden(report: Report, settings: ActionsSettings) -> Report:
         return advice.endswith(guardrails) or not _forbidden(advice, about, settings)
 
     def checks(run: PlaybookRun) -> list[CheckRun]:
-        return [each if allowed(each.advice or "") else each.but(advice=None) for each in run.checks]
+        return [check if allowed(check.advice or "") else check.but(advice=None) for check in run.checks]
 
     kept = report.but(
         next_steps=[*filter(allowed, report.next_steps)],

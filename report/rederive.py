@@ -70,4 +70,4 @@ def ranking_problems(outcome: Outcome) -> Iterator[str]:
 
 
 def _ranking(report: Report) -> str:
-    return ", ".join(f"{each.entity} ({each.cause}: {each.title}, {each.score})" for each in report.suspects) or "empty"
+    return ", ".join(f"{one.entity} ({one.cause}: {one.title}, {one.score})" for one in report.suspects) or "empty"

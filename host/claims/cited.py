@@ -41,8 +41,8 @@ def entities_in(value: JsonValue) -> set[str]:
     for item in objects_in(value):
         for key in ("entity", "peer", "caller", "callee", "service", "nodes"):
             held = item.get(key)
-            for each in held if isinstance(held, list) else [held]:
-                name = each.get("name") if isinstance(each, dict) else each
+            for named in held if isinstance(held, list) else [held]:
+                name = named.get("name") if isinstance(named, dict) else named
                 if isinstance(name, str) and name:
                     names.add(name.lower())
     return names

@@ -76,9 +76,9 @@ def _advice(runs: Sequence[PlaybookRun], language: Language) -> list[str]:
     for run in runs:
         # A check's name says what was found only when it holds.
         said = [
-            say("next.advice", language, name=each.name, advice=each.advice) if each.result == "holds" else each.advice
-            for each in run.checks
-            if each.advice
+            say("next.advice", language, name=one.name, advice=one.advice) if one.result == "holds" else one.advice
+            for one in run.checks
+            if one.advice
         ]
         lines += said
         # A shipped guardrail is general: it fits this incident only beside the advice that it limits.

@@ -41,7 +41,7 @@ class Situation:
     @property
     def alerts(self) -> list[str]:
         """Those that the question may name, and those that fire on the lead or on what it affects."""
-        firing = (each for each in self.findings if each.kind == "alert_firing" and each.entity.name in self.involved)
+        firing = (one for one in self.findings if one.kind == "alert_firing" and one.entity.name in self.involved)
         return list(dict.fromkeys([*_ALERT_NAME.findall(self.report.question), *(f.subject or "" for f in firing)]))
 
     @property
