@@ -861,7 +861,7 @@ about.down: '{name} is down.'
 about.partly_down: '{name} is partly down: {instances}.'
 about.unreachable: '{name} does not answer its callers.'
 about.maybe_up: Nothing that was read tells whether {name} is up.
-about.all_up: Nothing that is watched is down.
+about.all_up: 'No component is seen to be down.'
 about.highest: '{name}: {figures}.'
 about.highest_of: 'Highest of the {count} that report it: {name}, with {figures}.'
 about.lowest_of: 'Lowest of the {count} that report it: {name}, with {figures}.'

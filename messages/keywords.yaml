@@ -23,6 +23,7 @@ ignored_characters: 的了吗呢吧啊呀么是有没不在现目前当请问一
 
 # What does not mean the sum of its words: a regular expression, and the words that stand for it. Replaced in this order.
 phrases:
+  r[ua]n out of (?:memory|heap): oom
   (?:run|runs|running|ran) (?:out of|low on|short of): free
   (?:run|runs|ran) out|good (?:for|until)|due for renewal: expire
   how (?:close|near)|close to|near(?:ing)? (?:its|the)|used up: share

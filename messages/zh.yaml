@@ -861,7 +861,7 @@ about.down: '{name} 已宕机。'
 about.partly_down: '{name} 部分实例已宕机：{instances}。'
 about.unreachable: '{name} 没有响应其调用方。'
 about.maybe_up: 已读取的数据无法判断 {name} 是否在运行。
-about.all_up: 受监控的组件均未宕机。
+about.all_up: '未见任何组件宕机。'
 about.highest: '{name}：{figures}。'
 about.highest_of: '有该指标的 {count} 个中，最高的是 {name}：{figures}。'
 about.lowest_of: '有该指标的 {count} 个中，最低的是 {name}：{figures}。'

@@ -70,9 +70,11 @@ readings:
     title: {en: network bytes received a second, zh: 每秒接收的网络字节}
     expr: sum by ($target, device) (rate(node_network_receive_bytes_total[$range]))
     unit: bytes
+    needs: network bytes traffic bandwidth
     words: traffic incoming inbound bandwidth
   sent:
     title: {en: network bytes sent a second, zh: 每秒发送的网络字节}
     expr: sum by ($target, device) (rate(node_network_transmit_bytes_total[$range]))
     unit: bytes
+    needs: network bytes traffic bandwidth
     words: traffic outgoing outbound transmit bandwidth

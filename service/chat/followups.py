@@ -32,7 +32,8 @@ def follow_up(reading: Reading, outcome: Outcome) -> list[str]:
     if not (report.suspects or report.next_steps) and topic in ("next", "evidence"):
         return [report.summary]
     if topic == "summary":
-        return [*_of_report(topic, report, language), *_own_findings(reading, outcome)]
+        summary, *rest = _of_report(topic, report, language)
+        return [summary + _only_on(outcome, language), *rest, *_own_findings(reading, outcome)]
     if not (topic == "why_not" or reading.names_something or is_of_kind):
         return _of_report(topic, report, language)
     seen = observed_in(outcome)
@@ -75,6 +76,15 @@ def _of_report(topic: Topic | None, report: Report, language: Language) -> list[
     }
     summary = [report.summary, *cited(report.chain, language), *steps, *report.notes]
     return answers.get(topic, summary) or [say("chat.follow.nothing", language)]
+
+
+def _only_on(outcome: Outcome, language: Language) -> str:
+    """The culprit's instances, if no finding that counts them has them all."""
+    culprit = culprit_of(outcome.report)
+    own = [one.item for one in observed_in(outcome).findings if one.item.entity == culprit] if culprit else []
+    counted = [found for found in own if (found.instances_total or 0) > 1 and found.strength >= REAL]
+    is_some = counted and all(0 < len(found.instances) < (found.instances_total or 0) for found in counted)
+    return say("about.only_on", language, instances=", ".join(counted[0].instances)) if is_some else ""
 
 
 def _own_findings(reading: Reading, outcome: Outcome) -> list[str]:

@@ -29,9 +29,8 @@ def corrected(text: str, names: Container[str]) -> str:
 
 def question_in(masked: str) -> str:
     """Without what only sets the scene: "just took over, is anything down?". A time, a path or a quote is more."""
-    question = masked
-    for aside in ("afterthought", "preamble", "last_clause"):
-        question = words(aside).sub("", question)
+    masked = words("preamble").sub("", masked)
+    question = words("last_clause").sub("", words("afterthought").sub("", masked))
     dropped = masked.replace(question, " ")
     narrows = re.search(r"[\d/¶]", dropped) or without_times(dropped).split() != dropped.lower().split()
     return question if ("§" in question or left_out(question)) and not narrows else masked

@@ -49,9 +49,9 @@ class Survey:
         own = ((host, entity) for host, entity in running_on if hosts[host] == 1)
         others = {host: entity.name for host, entity in own if INSTANCE.fullmatch(host) or Address(host).is_ip}
         others |= {entity.name[:-1]: entity.name for entity in self.known if re.fullmatch(r"\w{5,}[^e]d", entity.name)}
-        # And "stripe" is api.stripe.com.
-        outside = (entity.name for entity in self.known if entity.kind == "external" and entity.name.count("."))
-        others |= {name.split(".")[-2]: name for name in outside if not Address(name).is_ip}
+        # And "stripe" is api.stripe.com. A site that is only probed is the user's own.
+        called = (entity.name for entity, known in self.known.items() if entity.kind == "external" and known.called_by)
+        others |= {name.split(".")[-2]: name for name in called if "." in name and not Address(name).is_ip}
         aliases |= {name: meant for name, meant in others.items() if name.casefold() not in taken}
         aliases |= {name: meant[0].name for name, meant in resolver.names.items() if meant}
         resources = [cited.item for result in self.results for cited in result.items("resources", Resource)]

@@ -145,6 +145,7 @@ ask_line:
   - '^(?:who|(?:which|what) (?:\w+ )?(?:process|session|pid|user|client|dir\w*|file|ip|port|exit|signal|table|column|module|query|call))\b|<ask_when>(?!.*(?:expir|run out|过期|到期))|<ask_first>|<ask_last>(?<!still)|\b(?:logs?|logged|say|says)\b|谁'
   - '^show\b|哪[张个]表|\bslow.?log\b'
   - '^what (?:task|job|command|exception|message)\b'
+  - '^(?:which|what) (?:backend|upstream|downstream|host)\b.*(?:can''t|fail|refus)'
 ask_spread:
   - '\b(?:both|all|every|(?:just|only) one)\b.{0,20}\b(?:instance|replica|server|host|node|app|pod)s?\b.{0,20}(?:\bor (?:just|only|all|both)\b|affected|failing|erroring|throwing)|\b(?:just|only) one\b.*\bor (?:both|all)\b|\bwhich (?:§ |\w+ )?(?:instance|node|replica|server|one)s? (?:is |are |should|has|have|affected|failing|broken)(?!.*(?:primary|replica|standby|master|most|least))|§.{0,30}\bor (?:only|just) §|\b(?:only|just) §.{0,30}\bor §|(?:所有|全部|哪个|哪些|两个)实例.{0,6}(?:还是|有问题|报错|受影响|都)'
   - '\b(?:just|only) §.{0,20}\bor (?:both|all)\b'
@@ -153,7 +154,7 @@ health_words: ['\b(?:health\w*|status|ok|okay|up|down|alive|fine|good|green|norm
 file_path: ['(?<![\w/])/(?:var|etc|srv|mnt|data|home|opt|usr|tmp)\b[\w./-]*']
 ask_up:
   - '活着|挂了[吗没]|没挂|哪些?个?服务挂了|宕机了?[吗没]|还?在(?:运行|线|跑)[吗么]'
-  - '^(?:so |and )?(?:is|are|was|were) (?:the |our |all |any )?(?:\S+ ){1,5}?(?<!ing )(?<!gone )(?<!backed )(?:up|down|alive|running|reachable|responding|answering|resolving|dead)(?: (?:and running|right now|now|still|too|as well|again|or down))?<end>'
+  - '^(?:so |and )?(?:is|are|was|were) (?:the |our |all |any )?(?:\S+ ){1,5}?(?:(?<=thing )|(?<!ing ))(?<!gone )(?<!backed )(?:up|down|alive|running|reachable|responding|answering|resolving|dead)(?: (?:and running|right now|now|still|too|as well|again|or down))?<end>'
   - '^(?:what|which|(?:is )?anything)(?:''s| \w+)? ?(?:is |are )?(?:down|not (?:up|running|responding)) ?(?:right now|now)?<end>'
   - '^(?:has|have|did|is|are)\b.{1,30}\b(?:come back|back up|recover\w*|crash.?loop\w*)|\b(?:reachable|alive)\?|^everything up|恢复了[吗没]|^(?:is|are) .{1,30}\b(?:still )?up (?:at the moment|behind|yet)'
   - '连得[上通]|能连[上通]'
@@ -224,11 +225,11 @@ mishap: ['\b(?:bounc|defer|den(?:y|ie)|reject|refus|crash|panic|retr(?:y|ie)|dro
 # An answer that leaves out one of these may be the opposite of what was asked.
 qualifier: ['not|no|non|never|\w+n''t|without|except|since|before|after|during|until|不是|没有|除了|非|未|spike|surge']
 # These never change an answer, and the second kind not once a component is named.
-minor: ['\b(?:people|users?|customers?|folks|guys|things?|stuff|count|time|number|able|currently)\b(?!_)']
+minor: ['\b(?:people|users?|customers?|folks|guys|things?|stuff|count|time|minutes|number|able|currently)\b(?!_)']
 part_of_it: ['\b(?:containers?|apps?|applications?|instances?|process(?:es)?|replicas|(?<=§ )replica)\b|进程|实例|容器']
 
 # Around a question, and dropped before it is read. `last_clause` matches all that stands before that clause.
-preamble: ['^(?:(?:hey|hi|hello|morning|yo|ok|okay|so|hmm+|um+|uh+|sorry|quick (?:one|q|question)|btw|wait)\b[ ,.!:-]*)+(?=\w.{6})']
+preamble: ['^(?:(?:hey|hi|hello|(?:good )?(?:morning|afternoon|evening)(?=[,.!])|yo|ok|okay|so|hmm+|um+|uh+|sorry|quick (?:one|q|question)|btw|wait)\b[ ,.!:-]*)+(?=\w.{6})']
 last_clause: ['^.*[,.;:—-] (?=(?:what|which|who|when|where|how|is|are|was|were|has|have|did|does|do|can|any)\w*\b.{4})|^.*[，。](?=.{4})']
 afterthought:
   - '[,.;?] (?:i|we|need|just|because|cause|thanks|thx|pls|please|asking|for the)\b[^?]*$'
@@ -238,6 +239,7 @@ ask_anything: ['\b(?:any|every)thing\b|\belse\b|\bother\b|其他']
 often_mistyped: ['connected|connections|connection|database|latency|response|requests|replica|replication|version|memory|errors|exception|restart|restarted|queries|consumers|messages|certificate|evicted|evictions|timeouts|deployed|endpoint|instances|running|healthy|failing|waiting|average|postgres|redis|nginx|haproxy|rabbitmq|memcached|mariadb|mongodb|available']
 missing_apostrophe: ['(?:(?<=\bwhat)|(?<=\b(?:how|who)))(?=s\b)|(?:(?<=\b(?:can|won|isn))|(?<=\baren))(?=t\b)']
 search_order: ['\b(?:grep|search|find|containing|contains|matching|mention\w*)\b|包含|搜']
+ask_crash: ['\bcrash(?:ed)?\b|崩溃']
 
 logs: ['(?<!''t )(?<!not )(?<!to )(?<!/)\blog\b(?! ?in to)|(?<!/)\blog\b(?! ?(?:in|on|out)\b)|(?<!/)\blogs\b|\blogg(?:ing|ed)\b(?! ?(?:in|out)\b)|^<polite>(?:tail|grep)\b|\bstack ?traces?\b|日志|堆栈']
 quote_sought: ['¶|<level_warn> (?:from|in|of) §']
@@ -269,7 +271,7 @@ cause:
 alerts: ['\b(?:any|what|which|list|show|active|firing|current|open)\b.{0,20}\balerts?\b|\balerts? (?:firing|for|on)\b|^alerts?<end>|\b(?:what''s|anything) firing|(?:有|哪些|当前|看|查).{0,8}(?:告警|报警)']
 health:
   - '\bhealth|\bstatus\b(?! code)|\brecover(?:ed)?\b|\bback (?:up|to normal|online)\b|\bcome back\b|\bhow(?:''s| is| are| was)\b|\ball (?:good|green|ok|clear)\b|\bany(?:thing)? (?:issues?|problems?|wrong|broken|unusual|on fire)\b'
-  - '^(?:so |and )?(?:is|are|was|were|everything)\b.{0,50}\b(?:ok|okay|(?<!ing )(?<!ed )up|down|alive|fine|good|green|normal|working|stable|alright|affected|still \w+)\b|§ (?:still )?(?:ok|okay|up|alive|fine|good)\?'
+  - '^(?:so |and )?(?:is|are|was|were|everything)\b.{0,50}\b(?:ok|okay|(?:(?<=thing )|(?<!ing ))(?<!ed )up|down|alive|fine|good|green|normal|working|stable|alright|affected|still \w+)\b|§ (?:still )?(?:ok|okay|up|alive|fine|good)\?'
   - '健康|状态(?!码)|状况|正常[吗么不]|正不正常|是否正常|恢复|活着|还好[吗么吧]|稳定[吗么]|好了[吗没]|怎么样|咋样|如何了?<end>|(?:有没有|有无|是否有)(?:异常|问题)|[有没](?:异常|问题)[吗么吧]|挂了[吗没]'
   - '^\S+ (?:ok|okay|fine|good)\?|\bwhat''s different\b|<ask_recovered>'
 glance: ['\b(?:check(?: on)?|look at) §|(?:看|查|检查)(?:一下|下|看)? ?§|^§<end>']
@@ -330,6 +332,7 @@ used_by_health:
   - '连得[上通]|能连[上通]|\b(?:processing|idle|both)\b'
   - '<ask_recovered>|\bdifferent(?: from before)?\b|\bbad\b'
   - '挂掉|实例|\bcontainers?\b'
+  - '\bpages?\b'
 used_by_alerts: ['\b(?:alerts?|firing|active|open|list)\b|告警|报警']
 used_by_pods: [<pod_trouble>, <pods>, <used_by_health>, '\b(?:list|\w+ing|ds?|ed|back.?off)\b']
 used_by_changes:
@@ -337,6 +340,7 @@ used_by_changes:
   - '\b(?:first|instances?|servers?|box(?:es)?)\b|部署|几点'
   - '容器|<generic_kind>'
   - '\b(?:before|previous\w*|prior|old|trend|running|made|time|system|containers?|came|come|up|after|around|beg[ia]n|tried|loop\w*|crash\w*|just|back)\b'
+  - '<status>|\bstart\w*'
 used_by_onset:
   - '\b(?:since|start\w*|beg[aiu]n|first|long|time|down|stop\w*|die|crash|break|broken|exit|hang|freeze|shut|problems?|trouble|outage|things|wrong|fail\w*|errors?)\b|时候|时间|几点|开始|挂|停|宕'
   - '\b(?:show\w* up|jump|spike|respond\w*|timestamp|unresponsive)\b'
@@ -356,7 +360,7 @@ used_by_figures:
   - '\b(?:set|configured|value|figures?|metrics?|either|short|raised|reached)\b|指标|设置|配置'
   - '\b(?:start|begin)(?= \w+ing)|\bthrough\b'
 used_by_messages:
-  - '<logs>|<ask_first>|<ask_last>|<ask_when>|<succeeding>|\b(?:lines?|often|(?:start|beg[ia]n)(?= \w+ing|<end>)|work\w*(?<!worker)(?<!workers)|ok|okay|fine|normal\w*|mention\w*|complain\w*|appear\w*|occur\w*)\b|开始|一次|正常'
+  - '<logs>|<ask_first>|<ask_last>|<ask_when>|<succeeding>|\b(?:lines?|often|(?:start|beg[ia]n)(?= \w+ing|<end>)|work\w*(?<!worker)(?<!workers)|ok|okay|fine|normal\w*|mention\w*|complain\w*|appear\w*|occur\w*|through)\b|开始|一次|正常'
   - '\b(?:error )?code\b(?<!exit code)'
 used_by_timings:
   - '<ask_duration>|<latency>|<median>|<quantile>|<used_by_requests>'

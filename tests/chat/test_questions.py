@@ -233,6 +233,7 @@ async def test_what_has_stopped_gets_no_all_clear_from_its_last_lines(tmp_path):
     asked = {
         "are orders going through?": "haproxy is down.*no request of late: POST /orders",
         "is the site up?": "haproxy is down",
+        "is everything up?": "(?:haproxy|mailer|kiln) is (?:partly )?down",
         "are tickets being sent?": "mailer is down.*none for 7 min",
         "did the mailer crash?": "(?!No line)",
         "is kiln up?": r"kiln is partly down: 127.0.0.1:3002",

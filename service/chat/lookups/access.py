@@ -33,7 +33,7 @@ def writers_of(asked: Surveyed, served: Counts) -> list[Entity]:
 
 
 def logged_by(asked: Surveyed, served: Counts) -> str:
-    return ", ".join(map(str, writers_of(asked, served)))
+    return ", ".join("/".join(filter(None, [one.namespace, one.name])) for one in writers_of(asked, served))
 
 
 def words_used(asked: Surveyed, served: Counts, chosen: Counts) -> str:

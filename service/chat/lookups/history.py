@@ -121,7 +121,8 @@ async def onset(asked: Surveyed) -> Found | None:
     begun = (cited for cited in asked.findings(subjects) if cited.item.onset)
     lines = [asked.dated(cited) for cited in sorted(begun, key=rank)[:MOST_ITEMS]]
     found = Found(lines, form="onset", used=" ".join(lines))
-    logged = await messages(asked, new_only=True) if (subjects or wanted) and not asked.asks("ask_how_long") else None
+    is_of_event = (wanted or (subjects and not asked.asks("failing"))) and not asked.asks("ask_how_long")
+    logged = await messages(asked, new_only=True) if is_of_event or not lines else None
     if logged and len(unused(asked.reading, "onset", logged.used)) <= len(unused(asked.reading, "onset", found.used)):
         return Found([*logged.lines[:2], *lines], form="onset", used=f"{logged.used} {found.used}")
     return found if lines else None

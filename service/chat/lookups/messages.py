@@ -58,7 +58,8 @@ async def messages(asked: Surveyed, new_only: bool = False) -> Found | None:
         # "Did it crash or was it shut down?" is best answered by what it did.
         at = 1 if asked.asks("ask_either") else 0
         lines[at:at] = absent.lines
-    unnamed = [one.name for one in (*subjects, *asked.beside) if not _is_about(asked, best.statement, one)]
+    named = (one for one in (*subjects, *asked.beside) if one.kind != "queue")  # its workers' lines are its own
+    unnamed = [one.name for one in named if not _is_about(asked, best.statement, one)]
     used = f"{best.text} {absent.used if absent else ''}"
     return Found(lines, form="messages", used=used, owners=[best.statement.component], others_named=unnamed)
 

@@ -31,7 +31,7 @@ async def requests(asked: Surveyed, for_any_count: bool = False) -> Found | None
     if asked.asks("ask_route") and not any(row.route for row in served.rows):
         return None
     # "How many bookings failed?", where the route has another name.
-    is_near = asked.asks("failing") and asked.asks("ask_count")
+    is_near = asked.asks("failing") and asked.asks("ask_count") and asked.reading.intent != "logs"
     if not (chosen.rows or is_explicit or is_near):
         return None
     meant = chosen if chosen.rows else served

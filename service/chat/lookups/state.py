@@ -4,6 +4,7 @@ from rootcall.host.arbiter.rules import NOISE, REAL
 from rootcall.host.claims import check_claim
 from rootcall.host.observations import Observations
 from rootcall.host.statements import Citable, claim_of
+from rootcall.messages import term
 from rootcall.messages.keywords import coverage, keywords
 from rootcall.schema.entity import Entity
 from rootcall.service.chat.followups import MOST_ITEMS, cited
@@ -24,8 +25,12 @@ async def state(asked: Surveyed) -> Found:
     lines = health_lines(asked, asked.survey.seen, subject)
     is_troubled = bool(troubles(asked, asked.subjects))
     lead = [asked.say("about.not_recovered")] if is_troubled and asked.asks("ask_recovered") else []
-    if asked.asks("ask_up") or down_lines(asked, subject):
+    if asked.asks("ask_up") or asked.asks("ask_crash") or down_lines(asked, subject):
         lead += await _up_or_down(asked, subject)
+    restarted = {change.item.entity for change in asked.survey.seen.changes}
+    if subject and asked.asks("ask_crash") and subject not in restarted and not down_lines(asked, subject):
+        restart = term("kind", "restart", reading.language).lower()
+        lead.append(asked.say("about.no_changes", name=subject.name, kind=restart))
     lines[:0] = [" ".join(lead)] if lead else []
     # Instances that are all up may not all fail alike.
     if subject and asked.has("logs") and (asked.asks("ask_spread") or reading.instances):
@@ -90,12 +95,12 @@ async def _up_or_down(asked: Surveyed, entity: Entity | None) -> list[str]:
     if refused := [peer for peer in dict.fromkeys(unanswered) if peer and entity in (None, peer)]:
         return [asked.say("about.unreachable", name=peer.name) for peer in refused]
     if entity is None:
-        return [asked.say("about.all_up")] if seen.normal else []
+        return [asked.say("about.all_up"), *await _scraped(asked, None)] if seen.normal else []
     works = seen.found_normal(entity, ["traffic", "errors", "latency"])
     return [asked.say("about.up" if works else "about.maybe_up", name=entity.name)] if known else []
 
 
-async def _scraped(asked: Surveyed, entity: Entity) -> list[str]:
+async def _scraped(asked: Surveyed, entity: Entity | None) -> list[str]:
     return [told.line for told in await figures_for(asked, entity, "scrape target") if told.figure.match == 1][:1]
 
 
@@ -110,4 +115,7 @@ async def findings(asked: Surveyed) -> Found | None:
     best = max((match for match, *_ in fitting), default=0)
     told = asked.dated if asked.asks("ask_when") else asked.told
     shown = [(text, told(one)) for match, text, one in fitting if match == best >= _LEAST_MATCH][:MOST_ITEMS]
-    return Found([line for _, line in shown], form="messages", used=shown[0][0]) if shown else None
+    if not shown:
+        return None
+    unnamed = [other.name for other in asked.beside if other.name not in shown[0][1]]
+    return Found([line for _, line in shown], form="messages", used=shown[0][0], others_named=unnamed)
