@@ -11,7 +11,7 @@ from rootcall.messages import tell
 from rootcall.schema.entity import Entity
 from rootcall.schema.finding import Checked, Finding
 from rootcall.schema.window import moment_at
-from rootcall.servers.kit.changepoint.series import FEW, Frame, finite, median, runs_of, trend_of
+from rootcall.servers.kit.changepoint.series import FEW, Frame, deviations_of, finite, median, runs_of, trend_of
 from rootcall.servers.kit.grouping import batched
 from rootcall.servers.kit.significance import ramp, rounded
 from rootcall.servers.metrics.fetch import Attempts
@@ -27,8 +27,6 @@ from rootcall.servers.metrics.view import View
 _MANY = 20
 _SERIES_IN_ALL, _SERIES_PER_METRIC = 4000, 50
 _MOST_REQUESTS, _NAME_CHARS = 10, 2800  # a request's names keep its URL under 4 KB
-# Deviations from its own baseline, and at least this share of its level.
-_DEVIATIONS, _LEAST_CHANGE = 4.0, 0.2
 # Shifted series: at least this many, this share of all that ever move, and this many times the baseline's worst.
 _FEWEST, _SHARE, _ABOVE_BASELINE = 6, 0.06, 2
 _LASTING = 3  # samples
@@ -103,13 +101,8 @@ def _moved(series: Series, frame: Frame) -> _Moved | None:
         rates = np.diff(values[known]) / np.diff(frame.times[known])
         values = np.full(len(values), np.nan)
         values[known[1:]] = np.where(rates < 0, np.nan, rates)
-    usual = values[(frame.times <= frame.start) & np.isfinite(values)]
-    if len(usual) < FEW:
-        return None
-    centre, spread = median(usual), float(usual.std())
-    distance = np.abs(values - centre)
-    least = max(_DEVIATIONS * spread, _LEAST_CHANGE * abs(centre), 1e-12)
-    return _Moved(name, values, centre, np.where(distance > least, distance / (spread + least + distance / 100), 0))
+    found = deviations_of(values, frame)
+    return _Moved(name, values, *found) if found else None
 
 
 def _shift(entity: Entity, own: Sequence[_Moved], frame: Frame) -> Finding | None:

@@ -231,6 +231,21 @@ def _chronic(during: Floats, reference: Floats, threshold: Threshold) -> Episode
     return None
 
 
+# With no unit to judge a size by: so many deviations from its baseline, and at least this share of its level.
+_DEVIATIONS, _LEAST_CHANGE = 4.0, 0.2
+
+
+def deviations_of(values: Floats, frame: Frame) -> tuple[float, Floats] | None:
+    """For a series of unknown meaning: its baseline, and how far each sample is from it, or 0 where that is usual."""
+    usual = values[(frame.times <= frame.start) & np.isfinite(values)]
+    if len(usual) < FEW:
+        return None
+    centre, spread = median(usual), float(usual.std())
+    distance = np.abs(values - centre)
+    least = max(_DEVIATIONS * spread, _LEAST_CHANGE * abs(centre), 1e-12)
+    return centre, np.where(distance > least, distance / (spread + least + distance / 100), 0)
+
+
 def against_earlier_days(
     episode: Episode | None, values: Floats, days: Sequence[Floats], frame: Frame, threshold: Threshold
 ) -> Episode | None:
