@@ -21,6 +21,7 @@ readings:
     title: {en: start time, zh: 启动时间}
     expr: max by ($target, instance) (process_start_time_seconds)
     unit: time
+    needs: uptime boot reboot restart running up since start
     words: uptime restart long running up since started start
   version:
     title: {en: version, zh: 版本}

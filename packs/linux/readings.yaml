@@ -48,6 +48,7 @@ readings:
     title: {en: boot time, zh: 启动时间}
     expr: max by ($target) (node_boot_time_seconds)
     unit: time
+    needs: uptime boot reboot restart running up since start
     words: uptime reboot long running up since started start
   process_memory:
     title: {en: resident memory, zh: 常驻内存}

@@ -17,6 +17,7 @@ readings:
     title: {en: uptime, zh: 运行时长}
     expr: max by ($target) (mongodb_instance_uptime_seconds)
     unit: s
+    needs: uptime boot reboot restart running up since start
     words: long running up since started start
   operations_by_type:
     title: {en: 'by type, operations a second', zh: 按类型统计的每秒操作数}

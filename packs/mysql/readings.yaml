@@ -38,6 +38,7 @@ readings:
     title: {en: uptime, zh: 运行时长}
     expr: max by ($target, instance) (mysql_global_status_uptime)
     unit: s
+    needs: uptime boot reboot restart running up since start
     words: long running up since started start
   read_only:
     title: {en: mode, zh: 模式}

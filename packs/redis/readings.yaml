@@ -61,6 +61,7 @@ readings:
     title: {en: uptime, zh: 运行时长}
     expr: max by ($target) (redis_uptime_in_seconds)
     unit: s
+    needs: uptime boot reboot restart running up since start
     words: long running up since started start
   version:
     title: {en: version, zh: 版本}

@@ -27,3 +27,4 @@ missing module dependency: 'no module named|cannot find module|can.t locate \S+ 
 ddl schema migration: '\b(?:CREATE|DROP|ALTER) (?:UNIQUE )?(?:INDEX|TABLE)\b'
 slow query statement table collection user: 'Query_time:|\bduration: [\d.]+ ms|slow query'
 reload: '\bSIGHUP\b|\breload'
+query user: '\bSTATEMENT: '

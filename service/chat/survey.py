@@ -57,6 +57,13 @@ class Survey:
         resources = [cited.item for result in self.results for cited in result.items("resources", Resource)]
         return EntityResolver(resolver.entities, resources, aliases)
 
+    @cached_property
+    def unanswered(self) -> set[str]:
+        """Addresses that are known only from calls which failed."""
+        views = [view for result in self.results for view in result.parsed("components", Component)]
+        answered = {address for view in views if view.answered for address in view.addresses}
+        return {address for view in views for address in view.addresses} - answered
+
     def of_kind_in(self, text: str) -> list[Entity]:
         """What "the database" or "the proxy" means. "mysql" means no other database."""
         if named := words("technology").search(text):

@@ -100,7 +100,7 @@ general_question: ['^(?:what|which|who|where|when|how|is|are|was|were|can|does|d
 # Questions about a component. Whatever they leave is searched for by its keywords.
 ask_identity:
   - '^(?:(?:what|who)(?:''s| is)|tell me about|describe) (?:the )?§<end>|\bwhere (?:is|does) (?:the )?§(?: run\w*| listen\w*| live)?<end>'
-  - '\b(?:what|which) (?:port|address|ip|host|machine|technology|(?:kind|sort|type) of)\b(?!.{0,40}\b(?:most|highest|least|errors?|reach|connect\w*|trying|dial\w*|call\w*|resolve\w*|fail\w*|primary|replica|standby|master)\b)|端口(?!.*连)|地址|§ ?是什么<end>'
+  - '\b(?:what|which) (?:port|address|ip|host|machine|technology|(?:kind|sort|type) of)\b(?!.{0,40}\b(?:most|highest|least|errors?|reach|connect\w*|trying|dial\w*|call\w*|resolve\w*|fail\w*|block\w*|den(?:y|i)\w*|primary|replica|standby|master)\b)|端口(?!.*连)|地址|§ ?是什么<end>'
   - '^whose (?:ip|address) is\b'
 ask_callers:
   - '\b(?:what|who|which)(?: (?:other )?(?:services?|components?|apps?))?(?: (?:is|are))? (?:depends?|rel(?:y|ies)|call(?:s|ing)?|talk(?:s|ing)?|connect(?:s|ing)?|uses?|sends?|sits? in front|in front)\b(?! the most| is | fail)(?!.{0,20}<measure>)'
@@ -198,7 +198,7 @@ connecting: ['\b(?:conn\w*|clients?)\b|连接|客户端']
 ask_duration:
   - '<latency>|\b(?:slow\w*|fast\w*|longest)\b(?! ?(?:quer|log|consumer))|\bhow long\b.{0,40}\btak(?:e|es|ing)\b|慢(?!查询)|多久|多长时间'
   - '\bhow long\b.{0,40}\b(?:hang|wait)'
-ask_one_request: ['\b(?:slowest|longest) (?:\w+ )?(?:request|call|response)|最慢的请求']
+ask_one_request: ['\b(?:slowest|longest) (?:\S+ )?(?:request|call|response)|最慢的请求']
 
 # The form of answer that is wanted.
 ask_yes_or_no: ['^(?:so |and )?(?:any\w*|is|are|was|were|has|have|did|does|do)\b|吗|有没有|是否|^(?!wh|how).*\?<end>']
@@ -320,7 +320,7 @@ used_by_requests:
   - '\b(?:gateway time.?outs?|bad gateway)\b'
   - '<status>|<failing>|<succeeding>|<ask_first>|<ask_last>|<ask_when>|\b(?:endpoint|route|url|path|page)s?\b|接口|页面|<ask_share>|<ask_count>|<logs>|<load_balancer>|请求|响应|返回|状态码?|正常|影响|开始|出现|恢复|网站'
   - '\b(?:requests?|responses?|hits|http|status\w*|codes?|distribution|answered|handled?|received?|sen[dt]|served|seen|thr[oe]w\w*|through|access|came|come|instances?|backends?|ended|lines|start\w*|beg[ia]n|occur\w*|since|between|(?:web)?site|work\w*|load(?:s|ing)|affected|impact\w*|fine|ok|okay|up|down|recover\w*|back|calls?|worst|edge)\b'
-  - '\b(?:busiest|popular|top|spread\w*|nodes?|only|caus\w+|servers?)\b'
+  - '\b(?:busiest|popular|top|placed|created|completed|spread\w*|nodes?|only|caus\w+|servers?)\b'
 used_by_table:
   - '(?:resource |success )?(?:\bcpu\b|<errors>|<traffic>|\blatenc\w*|<latency>|<disk>|(?<!total )\b(?:mem|memory|ram)\b(?!.*in total)|内存)|<per_node>|<per_pod>|<per_service>|<median>|<quantile>|使用率|占用|利用率|最[高多大慢]'
   - '\b(?:which|what|who)\b(?= (?:\w+ )?(?:is|has|uses)\b).{0,24}\b(?:highest|worst)\b|\b(?:hog\w*|eat\w*|consum\w*|burn\w*|utili[sz]ation|percent\w*|requests?|second|process\w*|components?|busy|metrics?|graph|plot)\b'
@@ -360,7 +360,7 @@ used_by_figures:
   - '\b(?:set|configured|value|figures?|metrics?|either|short|raised|reached)\b|指标|设置|配置'
   - '\b(?:start|begin)(?= \w+ing)|\bthrough\b'
 used_by_messages:
-  - '<logs>|<ask_first>|<ask_last>|<ask_when>|<succeeding>|\b(?:lines?|often|(?:start|beg[ia]n)(?= \w+ing|<end>)|work\w*(?<!worker)(?<!workers)|ok|okay|fine|normal\w*|mention\w*|complain\w*|appear\w*|occur\w*|through)\b|开始|一次|正常'
+  - '<logs>|<ask_first>|<ask_last>|<ask_when>|<succeeding>|\b(?:lines?|often|(?:start|beg[ia]n)(?= \w+ing|<end>)|work\w*(?<!worker)(?<!workers)|ok|okay|fine|normal\w*|mention\w*|complain\w*|appear\w*|occur\w*|through|running)\b|开始|一次|正常'
   - '\b(?:error )?code\b(?<!exit code)'
 used_by_timings:
   - '<ask_duration>|<latency>|<median>|<quantile>|<used_by_requests>'

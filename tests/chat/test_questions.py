@@ -244,6 +244,22 @@ async def test_what_has_stopped_gets_no_all_clear_from_its_last_lines(tmp_path):
     assert await wrongly_answered(small.recording(tmp_path / "case", files), questions, tmp_path) == {}
 
 
+async def test_what_is_only_inferred_is_not_given_as_a_fact(tmp_path):
+    """From 10:53 on, shop calls kiln on a wrong port. An exporter had said long before that a version "changed"."""
+    metrics = small.requests("kiln", labels=',instance="kiln:8000"') + small.requests("shop", errors=(0, 5))
+    files = {
+        "metrics/all.om": metrics,
+        "logs/shop.log": small.log("INFO ok", "ERROR connect ECONNREFUSED kiln:8080"),
+        "logs/exporter.log": f"{small.iso(small.FIRST)} INFO Semantic version changed\n",
+    }
+    asked = {
+        "what port does kiln listen on?": "kiln is a service; at kiln:8000;.*calls to kiln:8080 get no answer",
+        "what changed?": r"I found no record.*\nSomething may have changed(?![\s\S]*Semantic)",
+    }
+    questions = [(question, None, rf"\A{pattern}") for question, pattern in asked.items()]
+    assert await wrongly_answered(small.recording(tmp_path / "case", files), questions, tmp_path) == {}
+
+
 async def test_a_sample_proves_no_absence(tmp_path, monkeypatch):
     monkeypatch.setattr(FileLogs, "max_lines", 200)
     requests = [line for _ in range(20) for line in access_log("GET /pots/{}", 200, small.START, small.END)]

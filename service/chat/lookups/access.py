@@ -60,7 +60,8 @@ def _of_subject(asked: Surveyed, every: Counts) -> Counts:
     candidates = [one for one in (by_component.get(subject), behind, by_name) if one and one.rows]
     instances = asked.reading.instances
     theirs = (one.where(lambda row: named_in(instances, row.service, row.instance, row.upstream)) for one in candidates)
-    return next((one for one in (*theirs, *candidates) if one.rows), every.where(lambda _: False))
+    otherwise = front if asked.asks("ask_working") else every.where(lambda _: False)
+    return next((one for one in (*theirs, *candidates) if one.rows), otherwise)
 
 
 def _is_proxy(component: Entity) -> bool:

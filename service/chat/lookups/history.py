@@ -13,7 +13,7 @@ from rootcall.service.chat.followups import MOST_ITEMS
 from rootcall.service.chat.lookups.answer import MOST_ROWS, Found, sought, unused
 from rootcall.service.chat.lookups.asked import Surveyed, named_in
 from rootcall.service.chat.lookups.messages import messages, statements
-from rootcall.service.chat.lookups.outages import is_activity
+from rootcall.service.chat.lookups.outages import is_activity, troubles
 from rootcall.service.chat.lookups.templates import gist
 from rootcall.service.chat.vocabulary import implied_by
 
@@ -54,6 +54,9 @@ async def changes(asked: Surveyed) -> Found:
         what = term("kind", wanted[0] if wanted else "other", language).lower()
         lines[:0] = [asked.say("about.other_changes")] if lines else []
         lines.insert(0, asked.say("about.no_changes", name=name, kind=what))
+        # A dropped column or a rotated password leaves no record but its errors.
+        for one in troubles(asked, subjects)[:1] if not wanted or "config" in wanted else ():
+            lines.append(asked.say("about.unrecorded", finding=asked.dated(one)))
         return Found(lines, missed=True, form="changes", used=" ".join(lines))
     return Found(lines, form="changes", used=" ".join(lines))
 
@@ -108,15 +111,16 @@ def _change(asked: Surveyed, cited: Cited[Change]) -> str:
 
 
 async def onset(asked: Surveyed) -> Found | None:
-    """The findings that fit best, earliest first. A line that tells of the event dates it better than a scrape."""
+    """The findings that fit, those that go on first. A line that tells of the event dates it better than a scrape."""
     subjects = asked.subjects
     wanted = keywords(sought(asked.reading, "onset"))
     ranked_by = wanted | {"error"} if asked.asks("failing") else wanted
 
-    def rank(cited: Cited[Finding]) -> tuple[float, bool, bool, float]:
+    def rank(cited: Cited[Finding]) -> tuple[bool, bool, bool, float, bool, float]:
         found = cited.item
         match = coverage(ranked_by, f"{asked.told(cited)} {found.kind} {found.cause}")
-        return -match, is_activity(found), found.entity not in subjects, found.onset.timestamp() if found.onset else 0
+        start = found.onset.timestamp() if found.onset else 0
+        return not match, is_activity(found), bool(found.until), -match, found.entity not in subjects, start
 
     begun = (cited for cited in asked.findings(subjects) if cited.item.onset)
     lines = [asked.dated(cited) for cited in sorted(begun, key=rank)[:MOST_ITEMS]]

@@ -142,7 +142,7 @@ async def _answer(asked: Asked, context: ChatContext) -> Found:
     for look in _lookups(surveyed):
         if answer := await look(surveyed):
             tried.append(answer)
-            if not (answer.missed or _left_out(reading, answer)):
+            if not _left_out(reading, answer) and (not answer.missed or answer.form == reading.topic):
                 break
     return _best(surveyed, tried) if tried else _not_understood(surveyed)
 
@@ -187,7 +187,7 @@ def _lookups(asked: Surveyed) -> list[Look]:
         is_of_component = reading.services or (asked.asks("ask_up") and not asked.asks("ask_working"))
         return [state, requests, *search] if is_of_component else [requests, state, *search]
     on_topic: dict[str | None, list[Look]] = {
-        "changes": [requests, changes] if asked.asks("failing") else [changes],
+        "changes": [requests, changes] if asked.asks("failing") or asked.asks("status") else [changes],
         "onset": [requests, onset] if asked.asks("ask_requests") else [onset, requests],
         None: [route_timings, requests, *([state] if asked.asks("ask_spread") else [])],
     }

@@ -30,7 +30,7 @@ _NOT_SHOWN = ("time", "timestamp", "ts", "level", "pid", "stack", "config")
 _FRAME = re.compile(r"\s+at |  File |    |#\d|Traceback \(|Stack trace:")
 _ACCESS = re.compile(
     r'\b(?:GET|POST|PUT|PATCH|DELETE|HEAD) /\S*(?: .*)? (?:status \w+|HTTP/<\*>"$)'
-    r"|^(?:handled request|request completed)$"
+    r"|^(?:handled request|incoming request|request completed)$"
 )
 
 

@@ -97,6 +97,9 @@ async def _other_calls(asked: Surveyed, known: Known) -> list[str]:
 
 def _identity(asked: Surveyed, known: Known) -> str:
     kind = " ".join(filter(None, [known.technology, known.entity.kind.replace("_", " ")]))
-    places = {"at": known.addresses, "on": known.hosts, "also": known.other_names}
+    # A caller's wrong port is no address of its own.
+    wrong = [address for address in known.addresses if address in asked.survey.unanswered]
+    own = [address for address in known.addresses if address not in wrong]
+    places = {"at": own, "on": known.hosts, "also": known.other_names, "unanswered_at": wrong}
     facts = (asked.say(f"about.{key}", places=", ".join(names)) for key, names in places.items() if names)
     return "; ".join([asked.say("about.is", name=known.entity.name, kind=kind), *facts]) + "."
