@@ -74,7 +74,8 @@ def left_out(question: str, used: str = "") -> list[str]:
     """The words of a question that could change its answer, and that `used` does not have in any form."""
     literals = [word for word in LITERAL.findall(question) if not has_literal(used, word)]
     question, known = LITERAL.sub(" ", question), keywords(used)
-    missing = [word for keyword, word in spellings(question).items() if keyword not in known]
+    typed = {meant: said[0] for phrase, meant in _phrases() if meant.isalpha() and (said := phrase.search(question))}
+    missing = [typed.get(word, word).strip() for keyword, word in spellings(question).items() if keyword not in known]
     negations = [] if _NEGATION.search(used) else _NEGATION.findall(question)
     filler = _stored()["ignored_characters"] + used
     unknown = "".join(" " if letter in filler else letter for letter in _vocabulary()[2].sub(" ", question))

@@ -20,8 +20,10 @@ metrics:
 checks:
   connections:
     expr: >-
-      sum by ($target) (mongodb_ss_connections{conn_type="current"})
-      / sum by ($target) (mongodb_ss_connections{conn_type=~"current|available"})
+      max by ($target) (
+        sum by ($target, instance) (mongodb_ss_connections{conn_type="current"})
+        / sum by ($target, instance) (mongodb_ss_connections{conn_type=~"current|available"})
+      )
     unit: ratio
     above: 0.9
     forecast: share

@@ -49,7 +49,7 @@ readings:
     title: {en: replication, zh: 复制}
     states: {0: {en: stopped, zh: 已停止}, 1: {en: running, zh: 正在运行}}
     expr: min by ($target, instance) (mysql_slave_status_slave_io_running) * min by ($target, instance) (mysql_slave_status_slave_sql_running)
-    words: threads stopped broken
+    words: threads stopped broken lag  # a replica that has stopped gives no lag
   buffer_pool:
     title: {en: InnoDB buffer pool size, zh: InnoDB 缓冲池大小}
     expr: max by ($target, instance) (mysql_global_variables_innodb_buffer_pool_size)

@@ -25,7 +25,11 @@ metrics:
 
 checks:
   connections:
-    expr: sum by ($target) (pg_stat_activity_count) / max by ($target) (pg_settings_max_connections)
+    expr: >-
+      max by ($target) (
+        sum by ($target, instance, server) (pg_stat_activity_count)
+        / max by ($target, instance, server) (pg_settings_max_connections)
+      )
     unit: ratio
     above: 0.85
     forecast: share

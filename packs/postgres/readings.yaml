@@ -1,7 +1,7 @@
 readings:
   connections:
     title: {en: open connections, zh: 当前连接数}
-    expr: sum by ($target) (pg_stat_database_numbackends)
+    expr: sum by ($target, instance) (pg_stat_database_numbackends)
     words: backends connected
   connection_limit:
     title: {en: connection limit, zh: 连接数上限}

@@ -34,7 +34,10 @@ _LEAST_KNOWN_MATCH, _LEAST_MATCH = 0.3, 0.5
 _MOST_OTHER_WORDS, _DOUBTFUL = 4, 0.9
 # A shorter keyword is found inside a label's value by chance.
 _LEAST_INSIDE = 5
-_BACKLOG, _BACKLOG_WORDS = "ready|pending|depth|backlog|queued", "queue waiting messages jobs long deep length size"
+_BACKLOG, _BACKLOG_WORDS = (
+    "ready|pending|depth|backlog|queued|delayed",
+    "queue waiting messages jobs long deep length size",
+)
 # These tell of the scrape, the exporter or the runtime, and not of the service.
 _OF_ITS_OWN_MACHINERY = re.compile(r"exporter|^promhttp_|(?:^|_)scrape_|^(?:python|nodejs|go|jvm|ruby)_\w*info$")
 _HELP_CHARS = 120

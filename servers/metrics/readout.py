@@ -129,12 +129,15 @@ class Readout:
         return replace(parts[0], labels={"": self._say("sum", parts=" + ".join(map(self.apart, parts)))}, values=total)
 
     def told(self, series: Series, statistic: str | None) -> str:
+        counters = (last_of(counter) for counter in self.counters if counter.labels == series.labels)
+        total = next((count for count in counters if count > last_of(series) * _NOT_RESET), None)
+        if total:  # an estimate may come out above all that was ever counted
+            series = replace(series, values=np.minimum(series.values, total))
         value, labels = self._value(series, statistic), self.apart(series)
         if since := self._stopped(series):
             value = self._say("stale", time=self._clock(since), value=value)
-        for counter in self.counters:
-            if counter.labels == series.labels and last_of(counter) > last_of(series) * _NOT_RESET:
-                value += f" ({self._say('counter', value=quantity(last_of(counter), self.reading.unit))})"
+        if total:
+            value += f" ({self._say('counter', value=quantity(total, self.reading.unit))})"
         return f"{self.reading.title[self.reader.language]}{f' ({labels})' if labels else ''}: {value}"
 
     def by_state(self, rows: Sequence[tuple[Series, Entity]]) -> str:
@@ -176,7 +179,7 @@ class Readout:
         if statistic:
             at = {"peak": values.argmax(), "lowest": values.argmin()}.get(statistic, 0)
             key, value = ("average", values.mean()) if statistic == "averag" else (statistic, values[at])
-            moments = {"time": self._clock(times[at]), "end": self._clock(times[-1])}
+            moments = {"time": self._clock(times[at]), "end": self._clock(self._stopped(series) or times[-1])}
             told = self._say(key, value=amount(value), last=told, **moments)
         elif amount(values.min()) != amount(values.max()):
             notes.append(self._say("range", low=amount(values.min()), high=amount(values.max())))

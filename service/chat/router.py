@@ -76,7 +76,7 @@ def _read(
     unquoted = words("quoted").sub(lambda quote: _unless_a_name(quote, resolver), written)
     namespace = namespace_in(unquoted)
     named = words("not_a_name").sub(lambda word: word[0] if word[0].lower() in resolver.names else " ", unquoted)
-    mentions = entities_in(words("file_path").sub(" ", named), resolver, namespace)
+    mentions = entities_in(words("path").sub(" ", named), resolver, namespace)
     masked = unquoted
     for name in sorted(mentions.written, key=len, reverse=True):
         if not words("not_a_name").fullmatch(name):

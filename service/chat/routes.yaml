@@ -27,6 +27,7 @@
 - {intent: logs, when: ask_errors, unless: cause}
 - {intent: about, topic: owner, when: ask_owner}
 - {intent: about, topic: owner, when: ask_owned}
+- {intent: about, topic: calls, when: ask_reach, unless: cause}
 - {intent: about, topic: callers, when: ask_callers, unless: cause}
 - {intent: about, topic: calls, when: ask_calls, unless: not_calls}
 - {intent: about, topic: components, when: ask_components}

@@ -151,7 +151,7 @@ ask_spread:
   - '\b(?:just|only) §.{0,20}\bor (?:both|all)\b'
 # What a question about health says besides the thing whose health it asks for.
 health_words: ['\b(?:health\w*|status|ok|okay|up|down|alive|fine|good|green|normal|working|stable|alright|everything|checks?)\b']
-file_path: ['(?<![\w/])/(?:var|etc|srv|mnt|data|home|opt|usr|tmp)\b[\w./-]*']
+path: ['(?<![\w/])/\w[\w./-]*']
 ask_up:
   - '活着|挂了[吗没]|没挂|哪些?个?服务挂了|宕机了?[吗没]|还?在(?:运行|线|跑)[吗么]'
   - '^(?:so |and )?(?:is|are|was|were) (?:the |our |all |any )?(?:\S+ ){1,5}?(?:(?<=thing )|(?<!ing ))(?<!gone )(?<!backed )(?:up|down|alive|running|reachable|responding|answering|resolving|dead)(?: (?:and running|right now|now|still|too|as well|again|or down))?<end>'
@@ -185,6 +185,7 @@ ask_requests:
   - '\b(?:traffic|requests|load)\b.{0,20}\b(?:split|spread|balanced|evenly|going to)\b|\bgetting (?:any )?(?:traffic|requests)|多少个?请求|请求总数|状态码|请求.{0,4}(?:失败|成功)'
   - '\bare we (?:throwing|returning|serving) (?:any )?errors'
   - '\bcaus\w+ any (?:errors|failures)'
+  - '\bserved? (?:a|any) requests?\b'
 ask_route: ['\b(?:endpoints?|routes?|urls?|paths?|pages?)\b(?<!page)|\b(?:which|what|the \w+) page\b|接口|页面']
 ask_statuses: ['\b(?:status|http|response) (?:codes?|status\w*)\b|\bwhat (?:status|[45]xx)\b|状态码']
 # "Can people still log in?", in words that no route need have.
@@ -223,6 +224,7 @@ ask_recovered:
 # What can go wrong. Where no log line has such a word, the answer says so.
 mishap: ['\b(?:bounc|defer|den(?:y|ie)|reject|refus|crash|panic|retr(?:y|ie)|dropp|deadlock|oom|kill|throttl|evict|block|abort|timeout|declin|expir|corrupt|segfault|failover|promot)\w*']
 # An answer that leaves out one of these may be the opposite of what was asked.
+decisive: ['<qualifier>|<mishap>|disks?|traffic|memory|cpu|磁盘|流量|内存']
 qualifier: ['not|no|non|never|\w+n''t|without|except|since|before|after|during|until|不是|没有|除了|非|未|spike|surge']
 # These never change an answer, and the second kind not once a component is named.
 minor: ['\b(?:people|users?|customers?|folks|guys|things?|stuff|count|time|minutes|number|able|currently)\b(?!_)']
@@ -240,6 +242,9 @@ often_mistyped: ['connected|connections|connection|database|latency|response|req
 missing_apostrophe: ['(?:(?<=\bwhat)|(?<=\b(?:how|who)))(?=s\b)|(?:(?<=\b(?:can|won|isn))|(?<=\baren))(?=t\b)']
 search_order: ['\b(?:grep|search|find|containing|contains|matching|mention\w*)\b|包含|搜']
 ask_crash: ['\bcrash(?:ed)?\b|崩溃']
+ask_route_of: ['§ (?:endpoint|route|page|api|url|path)s?\b|§ ?(?:接口|页面)']
+ask_reach: ['^(?:can|is) (?:the )?§ (?:still |even )?(?:able to )?(?:reach|talk to|connect to|get to|see)\b|^§ ?还?能(?:不能)?(?:连[上到通]|访问)']
+ask_around_change: ['\b(before|after|since) (?:the |that |this )?(?:last |latest )?(?:§ )?(?:deploy\w*|release|rollout|restart|reload|(?:config )?change)\b|(?:发布|上线|重启|变更)[之以]?([前后])']
 
 logs: ['(?<!''t )(?<!not )(?<!to )(?<!/)\blog\b(?! ?in to)|(?<!/)\blog\b(?! ?(?:in|on|out)\b)|(?<!/)\blogs\b|\blogg(?:ing|ed)\b(?! ?(?:in|out)\b)|^<polite>(?:tail|grep)\b|\bstack ?traces?\b|日志|堆栈']
 quote_sought: ['¶|<level_warn> (?:from|in|of) §']
@@ -271,7 +276,7 @@ cause:
 alerts: ['\b(?:any|what|which|list|show|active|firing|current|open)\b.{0,20}\balerts?\b|\balerts? (?:firing|for|on)\b|^alerts?<end>|\b(?:what''s|anything) firing|(?:有|哪些|当前|看|查).{0,8}(?:告警|报警)']
 health:
   - '\bhealth|\bstatus\b(?! code)|\brecover(?:ed)?\b|\bback (?:up|to normal|online)\b|\bcome back\b|\bhow(?:''s| is| are| was)\b|\ball (?:good|green|ok|clear)\b|\bany(?:thing)? (?:issues?|problems?|wrong|broken|unusual|on fire)\b'
-  - '^(?:so |and )?(?:is|are|was|were|everything)\b.{0,50}\b(?:ok|okay|(?:(?<=thing )|(?<!ing ))(?<!ed )up|down|alive|fine|good|green|normal|working|stable|alright|affected|still \w+)\b|§ (?:still )?(?:ok|okay|up|alive|fine|good)\?'
+  - '^(?:so |and )?(?:is|are|was|were|everything)\b.{0,50}\b(?:ok|okay|(?:(?<=thing )|(?<!ing ))(?<!ed )up|down|alive|fine|good|green|normal|working|stable|alright|affected|involved|hit too|still \w+)\b|§ (?:still )?(?:ok|okay|up|alive|fine|good)\?'
   - '健康|状态(?!码)|状况|正常[吗么不]|正不正常|是否正常|恢复|活着|还好[吗么吧]|稳定[吗么]|好了[吗没]|怎么样|咋样|如何了?<end>|(?:有没有|有无|是否有)(?:异常|问题)|[有没](?:异常|问题)[吗么吧]|挂了[吗没]'
   - '^\S+ (?:ok|okay|fine|good)\?|\bwhat''s different\b|<ask_recovered>'
 glance: ['\b(?:check(?: on)?|look at) §|(?:看|查|检查)(?:一下|下|看)? ?§|^§<end>']
@@ -327,7 +332,7 @@ used_by_table:
   - '<load_balancer>'
 used_by_health:
   - '<health_words>|<technology>|健康|状[态况]|正常|恢复|活着|还?好|稳定|异常|问题|挂|宕机|运行|在线|检查'
-  - '\b(?:not|\w+n''t|running|affected|reachable|respond\w*|answering|resolving|dead|recover\w*|come|back|online|clear|issues?|problems?|wrong|broken|unusual|fire|things|system|stack|site|components?|instances?|targets?|cluster|prod\w*|well)\b'
+  - '\b(?:not|\w+n''t|running|affected|involved|hit|reachable|respond\w*|answering|resolving|dead|recover\w*|come|back|online|clear|issues?|problems?|wrong|broken|unusual|fire|things|system|stack|site|components?|instances?|targets?|cluster|prod\w*|well)\b'
   - '\b(?:fail\w*|error\w*|trouble|outage|incident|crash\w*|loop\w*|only|hung|stuck|frozen|web)\b|报错|故障|网站|系统'
   - '连得[上通]|能连[上通]|\b(?:processing|idle|both)\b'
   - '<ask_recovered>|\bdifferent(?: from before)?\b|\bbad\b'

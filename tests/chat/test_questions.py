@@ -244,6 +244,53 @@ async def test_what_has_stopped_gets_no_all_clear_from_its_last_lines(tmp_path):
     assert await wrongly_answered(small.recording(tmp_path / "case", files), questions, tmp_path) == {}
 
 
+async def test_the_proxy_is_believed_about_what_a_component_does_not_log(tmp_path):
+    """From 10:53 on, requests for /kiln get a 504 and never reach it. It was restarted a minute later."""
+    requests = [
+        *access_log("GET /v1/kiln/{}", 200, small.START, small.ONSET - 5),
+        *access_log("GET /v1/kiln/{}", 504, small.ONSET, small.END),
+    ]
+    restart = small.ONSET + 60
+    started = "".join(
+        f'process_start_time_seconds{{job="shop"}} {restart if at > restart else small.FIRST - 9000} {at}\n'
+        for at in range(small.FIRST, small.END + 1, 15)
+    )
+    files = {
+        "metrics/all.om": small.requests("kiln") + small.requests("shop") + started,
+        "logs/haproxy.log": "".join(line for _, line in requests),
+        "logs/kiln.log": small.log('10.0.0.1 - - "GET /pots HTTP/1.1" 200 9'),
+        "logs/shop.log": small.log("INFO ok", "ERROR connect ECONNREFUSED kiln:8080"),
+    }
+    asked = {
+        "how many 504s from kiln?": "85 with status 504",
+        "how many 504s on /v1/kiln": "85 with status 504",
+        "is the kiln endpoint ok?": r"(?:.* )?Failing: GET /v1/kiln/\{id\}",
+        "were there 504s before the restart?": "Before the restart of shop at 10:54:00: 1[23] with status 504",
+        "can shop reach kiln?": "(?:.* )?Calls from shop to kiln are in trouble",
+    }
+    questions = [(question, None, rf"\A{pattern}") for question, pattern in asked.items()]
+    assert await wrongly_answered(small.recording(tmp_path / "case", files), questions, tmp_path) == {}
+
+
+async def test_a_zero_elsewhere_does_not_hide_the_figure_that_matters(tmp_path):
+    metrics = small.gauge('postfix_showq_message_size_bytes_count{job="mail",queue="active"}', 0)
+    metrics += small.gauge('redis_key_size{job="kv",key="celery"}', 1447)
+    metrics += small.gauge('pg_stat_database_sessions_fatal{job="postgres"}', 0)
+    for host, sessions in (("pg01", 20), ("pg02", 18)):
+        labels = f'{{job="postgres",instance="{host}:9187"}}'
+        metrics += small.gauge(f"pg_stat_activity_count{labels}", sessions)
+        metrics += small.gauge(f"pg_settings_max_connections{labels}", 40)
+    files = {"metrics/all.om": metrics, "logs/postgres.log": small.log("LOG: ok", "FATAL: no such role", every=60)}
+    asked = {
+        "what is the queue length": "kv: .*1,447",
+        "how many FATALs in postgres": "postgres logged 7 lines",
+        "how full are the connections of postgres?": "postgres: connections, as a share: 50%",
+        "is the postgres disk full": "This leaves out “disk”|I found nothing",
+    }
+    questions = [(question, None, rf"\A(?:{pattern})") for question, pattern in asked.items()]
+    assert await wrongly_answered(small.recording(tmp_path / "case", files), questions, tmp_path) == {}
+
+
 async def test_what_is_only_inferred_is_not_given_as_a_fact(tmp_path):
     """From 10:53 on, shop calls kiln on a wrong port. An exporter had said long before that a version "changed"."""
     metrics = small.requests("kiln", labels=',instance="kiln:8000"') + small.requests("shop", errors=(0, 5))

@@ -21,8 +21,10 @@ async def access_lines(asked: Surveyed) -> tuple[Counts, Counts] | None:
         return None
     # In a sample of every service's lines, a small service may have none.
     own = await count(asked, asked.names("logs", asked.subjects[0]), by_route=True) if asked.reading.services else None
-    is_enough = own and any(row.status and row.route for row in own.rows) and not asked.reading.instances
-    if not (counted := own if is_enough else await count(asked, [None], by_route=True)):
+    if own and (asked.reading.instances or not any(row.status and row.route for row in own.rows)):
+        own = None
+    counted = own if own and own.failed.rows else await count(asked, [None], by_route=True)
+    if not (counted := own if own and (not counted or counted.is_sampled) else counted):
         return None
     served = _of_subject(asked, counted.where(lambda row: row.status))
     return (served, _routes_meant(asked, served)) if served.rows else None
@@ -43,12 +45,7 @@ def words_used(asked: Surveyed, served: Counts, chosen: Counts) -> str:
 
 def _of_subject(asked: Surveyed, every: Counts) -> Counts:
     """The subject's own lines, or else those that the proxy wrote of it. With no subject, the proxy's."""
-    by_component = every.split(lambda row: asked.component(row.service, row.namespace))
-
-    def in_front(component: Entity) -> tuple[bool, int]:
-        return component.kind == "load_balancer" or _is_proxy(component), by_component[component].number
-
-    front = by_component[max(by_component, key=in_front)] if by_component else every
+    by_component, front = every.split(lambda row: asked.component(row.service, row.namespace)), _front(asked, every)
     subject = next((one for one in asked.subjects if asked.reading.services or one in by_component), None)
     is_only_context = "§" not in asked.reading.rest  # as in "redis looks odd, are orders going through?"
     if subject is None or (subject not in by_component and (subject.kind == "load_balancer" or is_only_context)):
@@ -56,16 +53,37 @@ def _of_subject(asked: Surveyed, every: Counts) -> Counts:
     known = asked.survey.known.get(subject)
     places = [subject.name, *(known.addresses + known.hosts if known else ())]
     behind = front.where(lambda row: named_in(places, row.upstream))
-    by_name = front.where(lambda row: keywords(subject.name) & keywords(row.route or ""))
+    by_name = _named_after(subject, front)
     candidates = [one for one in (by_component.get(subject), behind, by_name) if one and one.rows]
+    # What hangs or is down logs none of the 502s and 504s that the proxy answers for it.
+    if behind.failed.rows or (by_name.failed.rows and asked.asks("ask_route_of")):
+        candidates.sort(key=lambda one: not one.failed.rows)
     instances = asked.reading.instances
     theirs = (one.where(lambda row: named_in(instances, row.service, row.instance, row.upstream)) for one in candidates)
     otherwise = front if asked.asks("ask_working") else every.where(lambda _: False)
     return next((one for one in (*theirs, *candidates) if one.rows), otherwise)
 
 
-def _is_proxy(component: Entity) -> bool:
-    return bool(words("load_balancer").search(component.name))
+async def failed_under_its_name(asked: Surveyed, subject: Entity) -> Counts | None:
+    """To its users `loans` is broken when /loans fails, whichever component is at fault."""
+    every = await count(asked, [None], by_route=True) if asked.has("logs") else None
+    failed = every and _named_after(subject, _front(asked, every.where(lambda row: row.status))).failed
+    return failed if failed and failed.rows else None
+
+
+def _front(asked: Surveyed, every: Counts) -> Counts:
+    """The lines of the proxy, or else of the busiest component."""
+    by_component = every.split(lambda row: asked.component(row.service, row.namespace))
+
+    def in_front(component: Entity) -> tuple[bool, int]:
+        is_proxy = component.kind == "load_balancer" or bool(words("load_balancer").search(component.name))
+        return is_proxy, by_component[component].number
+
+    return by_component[max(by_component, key=in_front)] if by_component else every
+
+
+def _named_after(subject: Entity, served: Counts) -> Counts:
+    return served.where(lambda row: keywords(subject.name) & keywords(row.route or ""))
 
 
 def _routes_meant(asked: Surveyed, served: Counts) -> Counts:

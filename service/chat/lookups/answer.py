@@ -28,6 +28,7 @@ class Found:
     used: str = ""
     owners: Sequence[Entity] = ()  # whose figures or lines it gives
     others_named: Sequence[str] = ()  # components that the question names, and that it says nothing of
+    is_weak: bool = False  # such as a zero in a metric that only has the right word in its name
 
 
 def sought(reading: Reading, form: Form = "any") -> str:

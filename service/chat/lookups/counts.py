@@ -48,6 +48,10 @@ class Counts:
         return f"{'~' if self.is_sampled else ''}{self.number:,}"
 
     @property
+    def failed(self) -> "Counts":
+        return self.where(lambda row: str(row.status).startswith("5"))
+
+    @property
     def errors(self) -> "Counts":
         return self.where(lambda row: row.level in ERROR_LEVELS)
 

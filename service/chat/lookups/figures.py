@@ -50,10 +50,13 @@ async def figures(asked: Surveyed, known_only: bool = False) -> Found | None:
         found = [told for told in found if keywords(told.used) != {"error"}]
     troubled = [one.item.entity.name for one in troubles(asked, [])]
 
-    def rank(told: _Told) -> tuple[float, bool, bool, bool]:
+    is_of_any_queue = not reading.services and "queue" in keywords(reading.rest)
+
+    def rank(told: _Told) -> tuple[float, bool, bool, bool, bool]:
         """Of equals, the queue that has backed up comes before those that are empty."""
-        is_troubled = not subjects and bool(named_in(troubled, told.line))
-        return -told.figure.match, not told.figure.known, told.owner not in subjects, not is_troubled
+        figure, is_troubled = told.figure, not subjects and bool(named_in(troubled, told.line))
+        is_empty = is_of_any_queue and not figure.value
+        return -figure.match, not figure.known, is_empty, told.owner not in subjects, not is_troubled
 
     found.sort(key=rank)
     if not found or found[0].figure.match < _LEAST_KNOWN_MATCH:
@@ -63,7 +66,7 @@ async def figures(asked: Surveyed, known_only: bool = False) -> Found | None:
     # Two instances that were named are two series of one query.
     used = " ".join(told.used for told in shown if told.figure.query == best.query)
     lines = [*dict.fromkeys(told.line for told in shown)][: 2 * MOST_ITEMS]
-    return Found(lines, form="figures", used=used, owners=[shown[0].owner])
+    return Found(lines, form="figures", used=used, owners=[shown[0].owner], is_weak=not (best.known or best.value))
 
 
 async def _labelled_with(asked: Surveyed, name: str, text: str) -> list[_Told]:

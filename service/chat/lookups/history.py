@@ -1,6 +1,7 @@
 """What changed, and when the trouble began."""
 
 from collections import Counter
+from dataclasses import replace
 from datetime import timedelta
 
 from rootcall.host.evidence import Cited
@@ -9,13 +10,16 @@ from rootcall.messages import term
 from rootcall.messages.keywords import LITERAL, coverage, keywords
 from rootcall.schema.finding import Finding
 from rootcall.schema.topology import Change
+from rootcall.schema.window import Window
 from rootcall.service.chat.followups import MOST_ITEMS
 from rootcall.service.chat.lookups.answer import MOST_ROWS, Found, sought, unused
 from rootcall.service.chat.lookups.asked import Surveyed, named_in
+from rootcall.service.chat.lookups.logs import logs
 from rootcall.service.chat.lookups.messages import messages, statements
 from rootcall.service.chat.lookups.outages import is_activity, troubles
+from rootcall.service.chat.lookups.requests import requests
 from rootcall.service.chat.lookups.templates import gist
-from rootcall.service.chat.vocabulary import implied_by
+from rootcall.service.chat.vocabulary import implied_by, words
 
 _CHANGE_KINDS = {
     "about_deploys": ("deploy",),
@@ -28,10 +32,7 @@ _START_UP = timedelta(seconds=15)
 
 async def changes(asked: Surveyed) -> Found:
     subjects, language = asked.subjects, asked.reading.language
-    wanted = [kind for key, listed in _CHANGE_KINDS.items() if asked.asks(key) for kind in listed]
-    named = [*asked.reading.instances, *LITERAL.findall(asked.reading.rest)]
-    theirs = [cited for cited in asked.survey.seen.changes[::-1] if not subjects or cited.item.entity in subjects]
-    theirs = [cited for cited in theirs if named_in(named, cited.item.summary)] or theirs
+    theirs, wanted = _changes_of(asked), _kinds_in(asked)
     meant = [cited for cited in theirs if not wanted or cited.item.kind in wanted]
     lines = [_change(asked, cited) for cited in (meant or theirs)[:MOST_ROWS]]
     name = ", ".join(entity.name for entity in subjects) or asked.say("chat.everything")
@@ -59,6 +60,40 @@ async def changes(asked: Surveyed) -> Found:
             lines.append(asked.say("about.unrecorded", finding=asked.dated(one)))
         return Found(lines, missed=True, form="changes", used=" ".join(lines))
     return Found(lines, form="changes", used=" ".join(lines))
+
+
+async def around_change(asked: Surveyed) -> Found | None:
+    """The failures before or after the latest change of the kind named."""
+    said, whole = words("ask_around_change").search(asked.reading.rest), asked.survey.seen.window
+    if not (said and whole and (asked.asks("failing") or asked.asks("status"))) or asked.reading.window:
+        return None
+    theirs, wanted = _changes_of(asked), _kinds_in(asked)
+    # With no version label, a release shows as a restart.
+    fitting = (one.item for kinds in (wanted, ["restart"]) for one in theirs if not kinds or one.item.kind in kinds)
+    if not (change := next(fitting, None)) or not whole.start < change.at < whole.end:
+        return None
+    side = "before" if (said[1] or said[2]) in ("before", "前") else "after"
+    start, end = (whole.start - 2 * whole.length, change.at) if side == "before" else (change.at, whole.end)
+    rest = asked.reading.rest.replace(said[0], " ")
+    then = asked.but(
+        window=Window(start=start, end=end), rest=rest, services=asked.reading.services if "§" in rest else []
+    )
+    if not (found := await requests(then) or await logs(then.but(level="error"))).lines:
+        return None
+    what = {"kind": term("kind", change.kind, asked.reading.language).lower(), "name": change.entity.name}
+    lead = asked.say(f"about.{side}_change", time=asked.clock(change.at), answer=found.lines[0], **what)
+    return replace(found, lines=[lead, *found.lines[1:]], used=f"{found.used} {said[0]}", missed=False)
+
+
+def _kinds_in(asked: Surveyed) -> list[str]:
+    return [kind for key, listed in _CHANGE_KINDS.items() if asked.asks(key) for kind in listed]
+
+
+def _changes_of(asked: Surveyed) -> list[Cited[Change]]:
+    """The subjects' changes, the latest first. Only those of an instance, if the question names one that has any."""
+    subjects, named = asked.subjects, [*asked.reading.instances, *LITERAL.findall(asked.reading.rest)]
+    theirs = [cited for cited in asked.survey.seen.changes[::-1] if not subjects or cited.item.entity in subjects]
+    return [cited for cited in theirs if named_in(named, cited.item.summary)] or theirs
 
 
 def _distinct(listed: list[Cited[Change]]) -> list[Change]:

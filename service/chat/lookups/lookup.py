@@ -20,7 +20,7 @@ from rootcall.service.chat.followups import MOST_ITEMS
 from rootcall.service.chat.lookups.answer import Found, unused
 from rootcall.service.chat.lookups.asked import Asked, Surveyed
 from rootcall.service.chat.lookups.figures import figures
-from rootcall.service.chat.lookups.history import changes, onset
+from rootcall.service.chat.lookups.history import around_change, changes, onset
 from rootcall.service.chat.lookups.lists import alerts, pods
 from rootcall.service.chat.lookups.logs import logs
 from rootcall.service.chat.lookups.messages import messages
@@ -29,7 +29,7 @@ from rootcall.service.chat.lookups.outages import down_lines, troubles
 from rootcall.service.chat.lookups.requests import requests
 from rootcall.service.chat.lookups.state import findings, state
 from rootcall.service.chat.lookups.timings import timings
-from rootcall.service.chat.lookups.topology import components, topology
+from rootcall.service.chat.lookups.topology import components, reach, topology
 from rootcall.service.chat.reading import Reading
 from rootcall.service.chat.vocabulary import words
 
@@ -60,7 +60,7 @@ async def look_up(reading: Reading, context: ChatContext, collector: EvidenceCol
     services = reading.services[:MOST_SERVICES]
     each_alone = [replace(asked.but(services=[one]), beside=[*{*services} - {one}]) for one in services] or [asked]
     # "Does a call b?" is answered by what a calls.
-    if reading.topic == "calls" and asked.asks("ask_call_between"):
+    if reading.topic == "calls" and (asked.asks("ask_call_between") or asked.asks("ask_reach")):
         del each_alone[1:]
     answers = [await _answer(one, context) for one in each_alone]  # in turn, so that they share their steps
     # "How many web servers are behind the proxy?" names two components, and only one has the figure.
@@ -113,7 +113,7 @@ def _joined(asked: Asked, answers: list[Found], moment: datetime | None) -> tupl
         return lines, False
     every = len(unused(reading))
     is_far = 2 * len(left) > every + bool(reading.services)
-    is_far |= any(LITERAL.fullmatch(word) or words("qualifier").fullmatch(word) for word in left)
+    is_far |= any(LITERAL.fullmatch(word) or words("decisive").fullmatch(word) for word in left)
     # "Nothing is abnormal" and a count of all lines must not pass for the answer to something narrower.
     is_far |= reading.stranger in left or answers[0].form in ("health", "logs")
     listed = ", ".join(f"“{word}”" for word in left)
@@ -139,10 +139,11 @@ async def _answer(asked: Asked, context: ChatContext) -> Found:
         asked.collector.keep(result.step, result.pages)
     surveyed = Surveyed(reading, asked.collector, asked.config, asked.incident, survey, beside=asked.beside)
     tried: list[Found] = []
-    for look in _lookups(surveyed):
+    for look in (around_change, reach, *_lookups(surveyed)):
         if answer := await look(surveyed):
             tried.append(answer)
-            if not _left_out(reading, answer) and (not answer.missed or answer.form == reading.topic):
+            is_plain = not (answer.missed or answer.is_weak) or answer.form == reading.topic
+            if is_plain and not _left_out(reading, answer):
                 break
     return _best(surveyed, tried) if tried else _not_understood(surveyed)
 
@@ -210,7 +211,9 @@ async def _table(asked: Surveyed) -> Found:
 def _best(asked: Surveyed, tried: list[Found]) -> Found:
     reading = asked.reading
     every = len(unused(reading))
-    best, *others = sorted(tried, key=lambda found: (not found.lines, found.missed, len(_left_out(reading, found))))
+    best, *others = sorted(
+        tried, key=lambda one: (not one.lines, one.missed, len(_left_out(reading, one)), one.is_weak)
+    )
     # That a source has nothing of the kind is worth more than a fit by one word in three.
     nothing = next((found for found in others if found.missed and not _is_no_answer(found)), None)
     is_plain = nothing and (nothing.form == reading.topic or not unused(reading, nothing.form))

@@ -10,6 +10,7 @@ from rootcall.schema.entity import Entity
 from rootcall.service.chat.lookups.absence import absence
 from rootcall.service.chat.lookups.answer import Found, sought
 from rootcall.service.chat.lookups.asked import Surveyed, named_in
+from rootcall.service.chat.lookups.outages import troubles
 from rootcall.service.chat.lookups.templates import Statement, read_statements
 from rootcall.service.chat.vocabulary import implied_by
 
@@ -102,7 +103,10 @@ def _match(asked: Surveyed, statement: Statement, wanted: frozenset[str], is_own
     known = asked.survey.known.get(statement.component)
     # Another instance's name must not make this line pass for that one's.
     others = [name for name in known.other_names if not INSTANCE.fullmatch(name)] if known else []
-    writer = [statement.component.name, *statement.writers, *others, (known and known.technology) or ""]
+    # The count and the times of a line that several instances write are not those of one of them.
+    is_shared = len(statement.writers) > len(asked.reading.instances) > 0
+    writers = [] if is_shared and any(map(asked.asks, ("ask_when", "ask_last", "ask_count"))) else statement.writers
+    writer = [statement.component.name, *writers, *others, (known and known.technology) or ""]
     said = f"{statement.latest.level or ''} {statement.sample}"
     text = " ".join([said, *implied_by(said), *writer, "long longest" if statement.latest.slowest else ""])
     has = wanted & keywords(text) | {word for word in wanted if LITERAL.fullmatch(word) and has_literal(text, word)}
@@ -112,9 +116,10 @@ def _match(asked: Surveyed, statement: Statement, wanted: frozenset[str], is_own
 def _ranked(asked: Surveyed, fitting: Sequence[_Match], every: Sequence[_Match]) -> list[_Match]:
     """A word that few kinds of line have counts for more."""
     spread = Counter(word for match in every for word in match.has)
-    wants_error = asked.asks("failing")
+    wants_error, troubled = asked.asks("failing"), {one.item.peer or one.item.entity for one in troubles(asked, [])}
+    is_open = not asked.subjects and len({match.statement.component for match in fitting}) > 1
 
-    def rank(match: _Match) -> tuple[bool, float, bool, bool, bool, float]:
+    def rank(match: _Match) -> tuple[float, ...]:
         statement, weight = match.statement, sum(1 / math.log2(3 + spread[word]) for word in sorted(match.has))
         is_of_library = "version" in match.has and not statement.names_itself
         order: float = -statement.count
@@ -122,6 +127,7 @@ def _ranked(asked: Surveyed, fitting: Sequence[_Match], every: Sequence[_Match])
             order = -statement.latest.last.timestamp()
         elif asked.asks("ask_when"):
             order = statement.earliest.first.timestamp()
-        return statement.is_access, -weight, not match.is_own, statement.is_error != wants_error, is_of_library, order
+        is_aside = not match.is_own, is_open and statement.component not in troubled
+        return statement.is_access, -weight, *is_aside, statement.is_error != wants_error, is_of_library, order
 
     return sorted(fitting, key=rank)

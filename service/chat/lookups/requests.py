@@ -101,21 +101,17 @@ async def _share_since(asked: Surveyed, served: Counts, hits: Counts, status: st
 
 def _by_route(asked: Surveyed, served: Counts, with_overview: bool) -> list[str]:
     routes = served.split(lambda row: row.route or asked.say("requests.other"))
-    order = sorted(routes, key=lambda route: (-_failed(routes[route]).number, -routes[route].number))
+    order = sorted(routes, key=lambda route: (-routes[route].failed.number, -routes[route].number))
     lines = [_route_line(asked, route, routes[route]) for route in order[:MOST_ITEMS]]
     by_state = defaultdict(list)
     for route in order:
-        own, failed = routes[route], _failed(routes[route])
+        own, failed = routes[route], routes[route].failed
         share = asked.say("requests.of", count=failed.total, all=own.total) if failed.rows else own.total
         by_state[_state(own)].append(f"{route} ({share})")
     groups = (asked.say(f"requests.{state}", route=", ".join(listed)) for state, listed in by_state.items())
     source = asked.say("requests.source", where=logged_by(asked, served), statuses=served.listed("status"))
-    overview = " ".join([*groups, source]) + _failed(served).writers(served)
+    overview = " ".join([*groups, source]) + served.failed.writers(served)
     return [overview, *lines] if with_overview else [*lines, source]
-
-
-def _failed(own: Counts) -> Counts:
-    return own.where(lambda row: _has_status(row, "5xx"))
 
 
 def _succeeded(own: Counts) -> Counts:
@@ -127,7 +123,7 @@ def _has_stopped(own: Counts) -> bool:
 
 
 def _state(own: Counts) -> str:
-    failed, succeeded = _failed(own), _succeeded(own)
+    failed, succeeded = own.failed, _succeeded(own)
     if own.is_sampled:  # every failure is read, and only some of the successes
         return "partly" if failed.rows else "works" if succeeded.rows else "refused"
     if not succeeded.rows:
@@ -142,7 +138,7 @@ def _state(own: Counts) -> str:
 
 
 def _route_line(asked: Surveyed, route: str, own: Counts) -> str:
-    failed, succeeded = _failed(own), _succeeded(own)
+    failed, succeeded = own.failed, _succeeded(own)
     parts = [
         asked.say(f"requests.{_state(own)}", route=route),
         asked.say("requests.got", statuses=own.listed("status")),

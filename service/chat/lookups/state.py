@@ -8,6 +8,7 @@ from rootcall.messages import term
 from rootcall.messages.keywords import coverage, keywords
 from rootcall.schema.entity import Entity
 from rootcall.service.chat.followups import MOST_ITEMS, cited
+from rootcall.service.chat.lookups.access import failed_under_its_name, logged_by
 from rootcall.service.chat.lookups.answer import Found, sought
 from rootcall.service.chat.lookups.asked import Asked, Surveyed, named_in
 from rootcall.service.chat.lookups.counts import count
@@ -32,6 +33,9 @@ async def state(asked: Surveyed) -> Found:
         restart = term("kind", "restart", reading.language).lower()
         lead.append(asked.say("about.no_changes", name=subject.name, kind=restart))
     lines[:0] = [" ".join(lead)] if lead else []
+    if subject and not is_troubled and (failed := await failed_under_its_name(asked, subject)):
+        said = {"where": logged_by(asked, failed), "routes": failed.listed("route")}
+        lines[0] = f"{asked.say('about.routes_fail', **said)}{failed.edges} {lines[0]}"
     # Instances that are all up may not all fail alike.
     if subject and asked.has("logs") and (asked.asks("ask_spread") or reading.instances):
         errors = await count(asked, asked.names("logs", subject), level="error")

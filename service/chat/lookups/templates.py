@@ -64,7 +64,7 @@ class Statement:
     @property
     def names_itself(self) -> bool:
         """ "pricing 2.5.0 booted" tells the service's version, and "Puma version 5.6.5" a library's."""
-        return self.component.name in self.latest.template
+        return any(name in self.latest.template for name in (self.component.name, self.latest.service))
 
     @property
     def is_access(self) -> bool:

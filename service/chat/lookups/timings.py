@@ -23,7 +23,10 @@ async def timings(asked: Surveyed, of_route_only: bool = False) -> Found | None:
     if asked.asks("failing"):
         timed = timed.where(lambda row: row.level == "error")
     is_of_route = bool(chosen.rows) or asked.asks("ask_route")
-    if not timed.rows or (of_route_only and not (is_of_route or asked.asks("ask_one_request"))):
+    # A name such as send_digest is that of a task, which no access line times.
+    if not timed.rows or ("_" in asked.reading.rest and not chosen.rows):
+        return None
+    if of_route_only and not (is_of_route or asked.asks("ask_one_request")):
         return None
     routes, share = timed.split(lambda row: row.route), 1 if asked.asks("ask_one_request") else 0.5
     order = sorted(routes, key=lambda route: -_quantile(routes[route], share))

@@ -6,12 +6,12 @@ from typing import cast
 
 from rootcall.host.arbiter.graph import Graph
 from rootcall.schema.topology import Known
-from rootcall.service.chat.followups import owner_of
+from rootcall.service.chat.followups import MOST_ITEMS, owner_of
 from rootcall.service.chat.lookups.answer import MOST_ROWS, Form, Found
 from rootcall.service.chat.lookups.asked import Surveyed, named_in
 from rootcall.service.chat.lookups.figures import figures_for
 from rootcall.service.chat.lookups.messages import statements
-from rootcall.service.chat.lookups.outages import down_lines
+from rootcall.service.chat.lookups.outages import down_lines, troubles
 from rootcall.service.chat.vocabulary import implied_by, words
 
 # Not "listening on http://...".
@@ -37,6 +37,28 @@ async def topology(asked: Surveyed) -> Found | None:
     named_kinds = words("generic_kind").findall(asked.reading.rest) if subjects else []
     used = " ".join([*lines, *implied_by(" ".join(lines)), *named_kinds])
     return Found(lines, form=cast("Form", topic), used=used) if lines else None
+
+
+async def reach(asked: Surveyed) -> Found | None:
+    """Whether the subject's calls to another component work."""
+    named = [asked.survey.seen.resolver.resolve(one) for one in asked.beside]
+    callees = named or asked.survey.of_kind_in(asked.reading.rest)
+    if not (asked.asks("ask_reach") and asked.reading.services and callees):
+        return None
+    caller = asked.subjects[0]
+    failing = [one for one in troubles(asked, callees) if one.item.entity == caller]
+    callee = failing[0].item.peer or callees[0] if failing else callees[0]
+    names = {"caller": caller.name, "callee": callee.name}
+    if failing:
+        lines = [asked.say("about.calls_fail", **names), *map(asked.dated, failing[:MOST_ITEMS])]
+    elif troubles(asked, [caller, callee]):  # it may be just this, in errors that name no peer
+        lines = [asked.say("about.calls_unclear", **names), *map(asked.dated, troubles(asked, [caller, callee])[:1])]
+    elif callee.name in (known.calls if (known := asked.survey.known.get(caller)) else ()):
+        lines = [asked.say("about.calls_fine", **names)]
+    else:
+        return None
+    lines[0] = " ".join([*down_lines(asked, callee), lines[0]])
+    return Found(lines, form="calls", used=asked.reading.rest)
 
 
 def components(asked: Surveyed, listed: Sequence[Known]) -> str:
