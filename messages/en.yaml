@@ -793,6 +793,7 @@ chat.metric.none: No series matches that query in this window.
 chat.metric.header: series last mean max
 chat.metric.over: ' Measured over the last {reach} of the window.'
 chat.metric.at_end: ' Measured at the window''s end.'
+chat.metric.bucket: 'between {low} and {high} (interpolated: {value})'
 chat.mean: mean
 chat.containers: containers
 chat.measure.cpu: CPU
@@ -888,6 +889,7 @@ about.calls_fine: 'No trouble is seen in calls from {caller} to {callee}.'
 about.after_change: 'After the {kind} of {name} at {time}: {answer}'
 about.before_change: 'Before the {kind} of {name} at {time}: {answer}'
 about.calls_unclear: 'I cannot tell whether calls from {caller} to {callee} work. One of the two is in trouble:'
+about.extent: 'Trouble shows in: {names}.'
 timings.line: '{name}: median about {median}, p{percentile} about {high}, slowest {slowest}, over {count} request(s).'
 timings.source: 'From the access log of {where}, {start} to {end}.'
 requests.all: '{count} request(s) are logged by {where} from {start} to {end}.'

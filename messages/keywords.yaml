@@ -4,7 +4,7 @@
 ignored: >-
   a about again all am amount an and any anyone anything are as at be been being by can check could count current
   currently did do does doing during each ever far for from get gets getting give go going got had has have having how i if in into
-  is it its just keep kind know last lately latest level like look many me moment much my new no not now number of on one or
+  is it its just keep kind know last lately latest level like look many me metric metrics moment much my new no not now number of on one or
   our out over overall per please present really recent recently return returned returning right roughly s see seeing serve serving service show sit sitting so some still
   take taking tell than that the their them there these they this those times to today total us usage use used uses using value was
   we were what whats when where which while who whom whose why will window with would yet you
@@ -28,9 +28,12 @@ phrases:
   (?:run|runs|ran) out|good (?:for|until)|due for renewal: expire
   how (?:close|near)|close to|near(?:ing)? (?:its|the)|used up: share
   head ?room: free
+  fill(?:s|ed|ing)? up: full
+  npes?: null pointer
+  (?:deploy|release) (?:go|went) out: deploy
   'hit(?:ting)?(?= any| an? |\W*$)(?<!cache hit)': ''
   read.only: readonly
-  '(?:missing|lose|lost|losing)(?: the)?(?: \S+)? metrics': scrape down
+  '(?:missing|lose|lost|losing|no)(?: the)?(?: \S+)? metrics': scrape down
   queued up: queued
   '(which\b.{0,60}) is (?:the )?(primary|master|replica|standby|secondary)': '\1 role \2'
   '(?:vs|versus|against|compared to|out of) (?:the |its )?(?:max\w*|limit)': share
@@ -126,6 +129,9 @@ synonyms:
   - crash die dying died 崩溃
   - directory dir folder 目录
   - clean graceful gracefully cleanly
+  - notify notifier notification 通知
+  - acknowledge ack acked unacked unacknowledged confirm 确认
+  - catalog catalogue
   - mail email emailed smtp 邮件
   - order 订单 下单
   - payment pay 支付 付款

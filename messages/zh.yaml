@@ -793,6 +793,7 @@ chat.metric.none: 该时间窗口内没有序列匹配此查询。
 chat.metric.header: 序列 最新 平均 最大
 chat.metric.over: '按时间窗口最后 {reach} 计算。'
 chat.metric.at_end: '取时间窗口结束时的数值。'
+chat.metric.bucket: '介于 {low} 与 {high} 之间（插值为 {value}）'
 chat.mean: 平均
 chat.containers: 容器合计
 chat.measure.cpu: CPU
@@ -888,6 +889,7 @@ about.calls_fine: '未发现 {caller} 对 {callee} 的调用有异常。'
 about.after_change: '{name} 在 {time} {kind}之后：{answer}'
 about.before_change: '{name} 在 {time} {kind}之前：{answer}'
 about.calls_unclear: '无法确定 {caller} 对 {callee} 的调用是否正常。两者之一存在异常：'
+about.extent: '出现异常的组件：{names}。'
 timings.line: '{name}：中位数约 {median}，p{percentile} 约 {high}，最慢 {slowest}，共 {count} 个请求。'
 timings.source: '依据 {where} 在 {start} 至 {end} 的访问日志。'
 requests.all: '{start} 至 {end}，{where} 的日志记录了 {count} 个请求。'

@@ -7,6 +7,10 @@ readings:
     title: {en: client limit (maxclients), zh: 客户端上限}
     expr: max by ($target) (redis_config_maxclients)
     words: setting set
+  unacknowledged:
+    title: {en: messages of a stream that wait to be acknowledged, zh: 流中等待确认的消息数}
+    expr: max by ($target, stream, group) (redis_stream_group_messages_pending)
+    words: queue consumer
   memory:
     title: {en: memory in use, zh: 已用内存}
     expr: max by ($target) (redis_memory_used_bytes)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from itertools import pairwise
 
 import numpy as np
 
@@ -137,15 +138,15 @@ class Tabulation:
                 values = f"max without ({', '.join(copies)}) ({values})"
             return f"{term.combine} by ({by}) ({values})"
 
-        buckets, ceiling = f"{measure.name}_bucket", np.inf
+        buckets, bounds = f"{measure.name}_bucket", list[float]()
         if buckets in names and (measure.form == "quantile" or (measure.form == "mean" and self.quantile)):
             rank, term = self.quantile or 0.95, Term(Selector.named(buckets), counter=True)
             where = measure.top.given(plan.present).matchers[1:]
             queries = [f"histogram_quantile({rank}, {written(term, *where, by=f'le, {by}')})"]
             statistic, fold = f"p{rank * 100:g}", "max"
             selector = await self.view.confined(Selector.named(buckets).where(*plan.matchers), self.window)
-            bounds = await self.view.backend.label_values("le", selector, self.window)
-            ceiling = max((float(bound) for bound in bounds if _BOUND.fullmatch(bound)), default=np.inf)
+            written_bounds = await self.view.backend.label_values("le", selector, self.window)
+            bounds = sorted(float(bound) * (measure.scale or 1) for bound in written_bounds if _BOUND.fullmatch(bound))
         else:
             queries = [written(measure.top, *plan.failures), *([written(measure.bottom)] if measure.bottom else [])]
             fold = measure.top.combine
@@ -166,11 +167,16 @@ class Tabulation:
         unit, query = unit_of(measure.signal) if is_known else None, " / ".join(queries)
         told = {"unit": unit, "statistic": statistic, "metric": measure.name, "query": query}
         return [
-            TableRow.model_validate(
-                {"name": name, "value": value, "at_least": value >= ceiling * (measure.scale or 1)} | told
-            )
+            TableRow.model_validate({"name": name, "value": value} | self._in_histogram(value, bounds) | told)
             for name, value in values.items()
         ]
+
+    def _in_histogram(self, value: float, bounds: Sequence[float]) -> dict[str, object]:
+        """Services may differ in their buckets, so only one that was asked for alone gets its own named."""
+        if bounds and value >= bounds[-1]:
+            return {"at_least": True}
+        around = (pair for pair in pairwise([0, *bounds]) if value <= pair[1] and self.view.service)
+        return {"bucket": next(around, None)}
 
     async def _latest(self, queries: Sequence[str], plan: _Plan, fold: str) -> list[_Values]:
         end = Window(start=max(self.window.start, self.window.end - _END), end=self.window.end)

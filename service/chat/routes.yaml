@@ -34,6 +34,7 @@
 - {intent: about, topic: changes, when: ask_history, unless: cause}
 - {intent: about, topic: onset, when: ask_since, unless: cause}
 - {intent: about, when: ask_route, unless: cause_or_measure}
+- {intent: health, when: ask_only}
 - {intent: health, when: ask_spread, unless: cause}
 - {intent: pods, when: pod_trouble}
 - {intent: investigate, when: cause}

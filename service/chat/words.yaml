@@ -120,6 +120,7 @@ ask_history:
   - '\b(?:when|what|was|were|has|did|any\w*)\b(?!.{0,40}<pods>).{0,40}\b(?:restart|reboot)(?:s|ed)?\b'
   - '\bversion\b.{0,30}\bbefore\b|\b(?:got|get) (?:upgraded|restarted|deployed|reloaded)\b|(?:什么时候|几点|何时).{0,4}(?:重启|重新加载|发布|部署)'
   - '\brolled back\b|\b(?:was there an?|did we) roll ?back\b|发布了吗'
+  - '改过|修改过?了?[吗没]'
 shipped: ['\b(?:ship(?:ped)?|roll(?:ed)? out|(?:go|gone|went) live)\b']
 about_deploys: ['version|版本|deploy|releas|rollout|upgrad|<shipped>|发布|上线|发版|roll(?:ed)? ?back']
 about_restarts: ['restart|reboot|crash.?loop|重启']
@@ -182,14 +183,16 @@ failing: ['\b(?:fail\w*|error\w*|broken|can''?t|cannot)\b|失败|错误|报错|�
 ask_requests:
   - '<status>|<ask_route>|<ask_working>|(?<![\w/])/(?!var|etc|srv|mnt|data|home|opt|usr|tmp)\w'
   - '\b(?:how many|number of|total|count)\b.{0,20}\b(?:requests|responses|hits)\b|<ask_statuses>|\brequests?\b.{0,20}(?:<succeeding>|<failing>)|(?:<succeeding>|<failing>) requests?\b'
-  - '\b(?:traffic|requests|load)\b.{0,20}\b(?:split|spread|balanced|evenly|going to)\b|\bgetting (?:any )?(?:traffic|requests)|多少个?请求|请求总数|状态码|请求.{0,4}(?:失败|成功)'
+  - '\b(?:traffic|requests|load)\b.{0,20}\b(?:split|spread|balanced|evenly|going to)\b|\bgetting (?:any )?(?:traffic|requests)|多少个?请求|请求总数|(?:流量|请求|负载).{0,4}(?:均衡|均匀)|状态码|请求.{0,4}(?:失败|成功)'
   - '\bare we (?:throwing|returning|serving) (?:any )?errors'
   - '\bcaus\w+ any (?:errors|failures)'
   - '\bserved? (?:a|any) requests?\b'
 ask_route: ['\b(?:endpoints?|routes?|urls?|paths?|pages?)\b(?<!page)|\b(?:which|what|the \w+) page\b|接口|页面']
 ask_statuses: ['\b(?:status|http|response) (?:codes?|status\w*)\b|\bwhat (?:status|[45]xx)\b|状态码']
 # "Can people still log in?", in words that no route need have.
-ask_working: ['^(?:so |and )?can (?:the |our )?(?:people|anyone|we|\w+s) (?:still |even )?\w|\b(?:going|getting|go|get) through\b|\b(?:users?|customers?|people)\b.{0,30}\b(?:affected|impact\w*|see\w*|get\w*|notic\w*)|\b(?:customer|user).?(?:facing|impact)|\b(?:web)?site\b|网站|用户.{0,8}(?:影响|还?能)|还能.{1,6}吗']
+ask_working:
+  - '^(?:so |and )?can (?:the |our )?(?:people|anyone|we|\w+s) (?:still |even )?\w|\b(?:going|getting|go|get) through\b|\b(?:users?|customers?|people)\b.{0,30}\b(?:affected|impact\w*|see\w*|get\w*|notic\w*)|\b(?:customer|user).?(?:facing|impact)|\b(?:web)?site\b|网站|用户.{0,8}(?:影响|还?能)|还能.{1,6}吗'
+  - '^does (?!§)(?:the )?\w+ (?:still )?work\b'
 # A word of the question may then name a route: "are orders failing?".
 ask_outcome: ['<failing>|<succeeding>|<ask_last>|\b(?:work\w*|load(?:s|ing)|affected|impacted|broken|fine|ok|okay|still)\b|正常|报错|影响']
 ask_every_instance: ['^(?!.*(?:§|\bone is\b)).*(?:<ask_spread>)']
@@ -199,13 +202,16 @@ connecting: ['\b(?:conn\w*|clients?)\b|连接|客户端']
 ask_duration:
   - '<latency>|\b(?:slow\w*|fast\w*|longest)\b(?! ?(?:quer|log|consumer))|\bhow long\b.{0,40}\btak(?:e|es|ing)\b|慢(?!查询)|多久|多长时间'
   - '\bhow long\b.{0,40}\b(?:hang|wait)'
+  - '<quantile>'
 ask_one_request: ['\b(?:slowest|longest) (?:\S+ )?(?:request|call|response)|最慢的请求']
 
 # The form of answer that is wanted.
 ask_yes_or_no: ['^(?:so |and )?(?:any\w*|is|are|was|were|has|have|did|does|do)\b|吗|有没有|是否|^(?!wh|how).*\?<end>']
 ask_either: ['\bor (?:was|is|did|has|just)\b|还是']
 ask_count: ['\b(?:how many|number of|total|count|breakdown|split|spread|balanced|evenly|traffic)\b|多少|几[个次条]']
-ask_share: ['%|\b(?:percent\w*|share|fraction|proportion|ratio|rate)\b(?! limit)|率|比例|占比']
+ask_share:
+  - '%|\b(?:percent\w*|share|fraction|proportion|ratio|rate)\b(?! limit)|率|比例|占比'
+  - '均衡|均匀'
 ask_when: ['\bwhen\b|\b(?:what|which) time\b|什么时[候间]|几点|何时|啥时候|\btimestamp\b']
 ask_how_long: ['\bhow long\b|多久|多长时间']
 ask_first: ['\b(?:first|earliest)\b|第一|最早|首次']
@@ -245,6 +251,11 @@ ask_crash: ['\bcrash(?:ed)?\b|崩溃']
 ask_route_of: ['§ (?:endpoint|route|page|api|url|path)s?\b|§ ?(?:接口|页面)']
 ask_reach: ['^(?:can|is) (?:the )?§ (?:still |even )?(?:able to )?(?:reach|talk to|connect to|get to|see)\b|^§ ?还?能(?:不能)?(?:连[上到通]|访问)']
 ask_around_change: ['\b(before|after|since) (?:the |that |this )?(?:last |latest )?(?:§ )?(?:deploy\w*|release|rollout|restart|reload|(?:config )?change)\b|(?:发布|上线|重启|变更)[之以]?([前后])']
+numbered_thing: ['(\b(?!port|last|past|than|over|under|above|below)[a-z]{3,}|订单|会话|用户|任务) ?(?:(?:id|number|no\.?) |#)?(\d{4,}|[\da-f]{8}-[\da-f-]{27})(?![\w.:-]*\d)']
+ask_version_now: ['\b(?:what|which) (?:§ )?(?:version|release|build)\b.{0,30}\b(?:is|are)\b(?!.*\b(?:before|previous))']
+ask_all_well: ['^(?:is )?(?:all|everything) (?:good|green|ok|okay|clear|fine)\b']
+ask_only: ['^is (?:it|this) (?:only|just) (?:the )?§<end>|\b(?:what|who|anything) else is (?:affected|hit|broken|failing)\b']
+timed_out: ['\brequests (?:have |are )?tim(?:ed|ing) out\b']
 
 logs: ['(?<!''t )(?<!not )(?<!to )(?<!/)\blog\b(?! ?in to)|(?<!/)\blog\b(?! ?(?:in|on|out)\b)|(?<!/)\blogs\b|\blogg(?:ing|ed)\b(?! ?(?:in|out)\b)|^<polite>(?:tail|grep)\b|\bstack ?traces?\b|日志|堆栈']
 quote_sought: ['¶|<level_warn> (?:from|in|of) §']
@@ -275,14 +286,14 @@ cause:
   - '\bwhat''s behind (?:it|this|that)\b|\bis it us or\b|^is (?:the )?(?:§|<kind>) (?:the (?:problem|cause|issue)|to blame|at fault)'
 alerts: ['\b(?:any|what|which|list|show|active|firing|current|open)\b.{0,20}\balerts?\b|\balerts? (?:firing|for|on)\b|^alerts?<end>|\b(?:what''s|anything) firing|(?:有|哪些|当前|看|查).{0,8}(?:告警|报警)']
 health:
-  - '\bhealth|\bstatus\b(?! code)|\brecover(?:ed)?\b|\bback (?:up|to normal|online)\b|\bcome back\b|\bhow(?:''s| is| are| was)\b|\ball (?:good|green|ok|clear)\b|\bany(?:thing)? (?:issues?|problems?|wrong|broken|unusual|on fire)\b'
+  - '\bhealth|\bstatus\b(?! code)|\brecover(?:ed)?\b|\bback (?:up|to normal|online)\b|\bcome back\b|\bhow(?:''s| is| are| was)\b|\ball (?:good|green|ok|clear)\b|\bany(?:thing)? (?:actually |really |currently |else )?(?:issues?|problems?|wrong|broken|unusual|on fire)\b'
   - '^(?:so |and )?(?:is|are|was|were|everything)\b.{0,50}\b(?:ok|okay|(?:(?<=thing )|(?<!ing ))(?<!ed )up|down|alive|fine|good|green|normal|working|stable|alright|affected|involved|hit too|still \w+)\b|§ (?:still )?(?:ok|okay|up|alive|fine|good)\?'
   - '健康|状态(?!码)|状况|正常[吗么不]|正不正常|是否正常|恢复|活着|还好[吗么吧]|稳定[吗么]|好了[吗没]|怎么样|咋样|如何了?<end>|(?:有没有|有无|是否有)(?:异常|问题)|[有没](?:异常|问题)[吗么吧]|挂了[吗没]'
   - '^\S+ (?:ok|okay|fine|good)\?|\bwhat''s different\b|<ask_recovered>'
 glance: ['\b(?:check(?: on)?|look at) §|(?:看|查|检查)(?:一下|下|看)? ?§|^§<end>']
 
 cpu: ['(?<!many )\b(?:cpus?|cores)\b(?<!many cpu cores)|处理器']
-memory: ['\b(?:mem|memory|ram|rss|heap)\b|内存']
+memory: ['(?<!r[ua]n out of )\b(?:mem|memory|ram|rss|heap)\b|内存']
 disk: ['\b(?:disks?|storage|filesystems?)\b|磁盘|硬盘|存储']
 latency: ['\blatenc|\bp\d{2,3}\b|\bresponse times?\b|\brt\b|\bhow (?:fast|slow)\b|\b(?:slow|fast)(?:est|er than)\b|(?<=\bis )(?:slow|fast)er\?|\bhow long\b.{0,30}\b(?:requests?|respond|taking)\b|延迟|延时|时延|响应时间|耗时']
 errors: ['\b(?:error|failure|5xx|success) (?:rate|ratio|percentage)s?\b|(?:%|\b(?:percent\w*|share|fraction|proportion)) of\b.{0,40}\b(?:fail|error|5xx)\w*|错误率|失败率|成功率']
@@ -322,8 +333,8 @@ used_by_logs:
   - '\b(?:lines?|entr(?:y|ies)|messages?|things?|output|files?|search|find|scan|pull|fetch|display|view|read|list|print\w*|wr[io]t\w*|emit\w*|produc\w*|thr[oe]w\w*|rais\w*|complain\w*|sa(?:id|ying)|contain\w*|match\w*|mention\w*|text|word|common\w*|frequent\w*|often|main|noisiest|appear\w*|occur\w*|seen|show\w*|instances?|components?|only|through|types?|kinds?|time|access|interesting|unusual)\b'
   - '\b(?:apps?|applications?)\b'
 used_by_requests:
-  - '\b(?:gateway time.?outs?|bad gateway)\b'
-  - '<status>|<failing>|<succeeding>|<ask_first>|<ask_last>|<ask_when>|\b(?:endpoint|route|url|path|page)s?\b|接口|页面|<ask_share>|<ask_count>|<logs>|<load_balancer>|请求|响应|返回|状态码?|正常|影响|开始|出现|恢复|网站'
+  - '\b(?:gateway time.?outs?|bad gateway|<timed_out>)\b'
+  - '<status>|<failing>|<succeeding>|<ask_first>|<ask_last>|<ask_when>|\b(?:endpoint|route|url|path|page)s?\b|接口|页面|<ask_share>|<ask_count>|<logs>|<load_balancer>|请求|响应|返回|状态码?|正常|影响|开始|出现|恢复|网站|流量|负载|均衡|均匀'
   - '\b(?:requests?|responses?|hits|http|status\w*|codes?|distribution|answered|handled?|received?|sen[dt]|served|seen|thr[oe]w\w*|through|access|came|come|instances?|backends?|ended|lines|start\w*|beg[ia]n|occur\w*|since|between|(?:web)?site|work\w*|load(?:s|ing)|affected|impact\w*|fine|ok|okay|up|down|recover\w*|back|calls?|worst|edge)\b'
   - '\b(?:busiest|popular|top|placed|created|completed|spread\w*|nodes?|only|caus\w+|servers?)\b'
 used_by_table:
@@ -362,10 +373,10 @@ used_by_identity:
   - '\b(?:describe|port|address|technology|sort|type|listen\w*|running)\b|<node>|端口|地址'
   - '\bwhose\b'
 used_by_figures:
-  - '\b(?:set|configured|value|figures?|metrics?|either|short|raised|reached)\b|指标|设置|配置'
+  - '\b(?:set|configured|value|figures?|either|short|raised|reached)\b|指标|设置|配置'
   - '\b(?:start|begin)(?= \w+ing)|\bthrough\b'
 used_by_messages:
-  - '<logs>|<ask_first>|<ask_last>|<ask_when>|<succeeding>|\b(?:lines?|often|(?:start|beg[ia]n)(?= \w+ing|<end>)|work\w*(?<!worker)(?<!workers)|ok|okay|fine|normal\w*|mention\w*|complain\w*|appear\w*|occur\w*|through|running)\b|开始|一次|正常'
+  - '<logs>|<ask_first>|<ask_last>|<ask_when>|<succeeding>|\b(?:lines?|often|(?:start|beg[ia]n)(?= \w+ing|<end>)|work\w*(?<!worker)(?<!workers)|ok|okay|fine|normal\w*|mention\w*|complain\w*|talk\w*|bec[oa]me|generated|written|saved|own|appear\w*|occur\w*|through|running)\b|开始|一次|正常'
   - '\b(?:error )?code\b(?<!exit code)'
 used_by_timings:
   - '<ask_duration>|<latency>|<median>|<quantile>|<used_by_requests>'

@@ -266,6 +266,9 @@ async def test_the_proxy_is_believed_about_what_a_component_does_not_log(tmp_pat
         "how many 504s on /v1/kiln": "85 with status 504",
         "is the kiln endpoint ok?": r"(?:.* )?Failing: GET /v1/kiln/\{id\}",
         "were there 504s before the restart?": "Before the restart of shop at 10:54:00: 1[23] with status 504",
+        "how many requests timed out?": "85 with status 504",
+        "is it only shop?": "Trouble shows in: .*haproxy.*shop",
+        "p95 of /v1/kiln": r"GET /v1/kiln/\{id\}: median",
         "can shop reach kiln?": "(?:.* )?Calls from shop to kiln are in trouble",
     }
     questions = [(question, None, rf"\A{pattern}") for question, pattern in asked.items()]
@@ -289,6 +292,27 @@ async def test_a_zero_elsewhere_does_not_hide_the_figure_that_matters(tmp_path):
     }
     questions = [(question, None, rf"\A(?:{pattern})") for question, pattern in asked.items()]
     assert await wrongly_answered(small.recording(tmp_path / "case", files), questions, tmp_path) == {}
+
+
+async def test_a_percentile_names_its_bucket_and_a_number_finds_its_lines(tmp_path):
+    counts = {"0.1": 9, "1": 10, "+Inf": 10}
+    name, job = "http_request_duration_seconds", 'job="kiln"'
+    metrics = "".join(small.counter(f'{name}_bucket{{{job},le="{le}"}}', rate, noise=0) for le, rate in counts.items())
+    metrics += small.counter(f"{name}_count{{{job}}}", 10, noise=0) + small.counter(f"{name}_sum{{{job}}}", 1, noise=0)
+    lines = [
+        "INFO fired order 4711",
+        "INFO wrote 4712 bytes",
+        "ERROR could not fire order 4712",
+        "INFO fired order 47120",
+    ]
+    log = "".join(f"{small.iso(small.ONSET + second)} {line}\n" for second, line in enumerate(lines))
+    asked = {
+        "what is the p95 of kiln?": r"kiln: latency \(p95\) between 100 ms and 1 s \(interpolated: 550 ms\)",
+        "did order 4712 get fired?": r"[^\n]*could not fire order 4712\n\(",
+    }
+    questions = [(question, None, rf"\A{pattern}") for question, pattern in asked.items()]
+    case = small.recording(tmp_path / "case", {"metrics/all.om": metrics, "logs/kiln.log": log})
+    assert await wrongly_answered(case, questions, tmp_path) == {}
 
 
 async def test_what_is_only_inferred_is_not_given_as_a_fact(tmp_path):

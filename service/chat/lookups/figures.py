@@ -32,6 +32,9 @@ async def figures(asked: Surveyed, known_only: bool = False) -> Found | None:
         return None
     kinds = " ".join(words("generic_kind").findall(reading.rest))
     attempts: list[tuple[Entity | None, str]] = [(one, text) for text in (whole, bare) for one in subjects]
+    # "The db" may be the name of its logs, and the kind of the component that its metrics are under.
+    if reading.services and not asked.survey.names_in("metrics", subjects[0]):
+        attempts += [(one, bare) for one in asked.survey.of_kind_in(subjects[0].name)[:MOST_ITEMS]]
     if not reading.services:
         attempts = [*((one, bare) for one in subjects), (None, whole)]
     found: list[_Told] = []

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from rootcall.messages.keywords import INSTANCE
+from rootcall.messages.keywords import INSTANCE, coverage, has_literal, keywords
 from rootcall.policy.redaction.redactor import count_placeholders
 from rootcall.schema.envelope import JsonObject
 from rootcall.schema.logs import LineCount
@@ -17,6 +17,7 @@ from rootcall.service.chat.vocabulary import words
 
 LOG_LINES = 15
 _FROM = {"warn": ("warn", *ERROR_LEVELS), "error": ERROR_LEVELS}
+_READ_FOR_ID = 100
 _SECOND = timedelta(seconds=1)
 
 
@@ -38,6 +39,25 @@ async def logs(asked: Asked) -> Found:
         rest = await _search(asked if text else asked.but(level="warn"), None)
         return found if rest.missed else replace(found, lines=[*found.lines, *rest.lines], used=text or "")
     return found
+
+
+async def by_id(asked: Asked) -> Found | None:
+    """The lines about one order or session: "did order 1500194 go out?" """
+    named = words("numbered_thing").search(asked.reading.rest)
+    if not (named and asked.has("logs")) or asked.reading.text:
+        return None
+    number, noun = named[2], keywords(named[1])
+    rows: list[JsonObject] = []
+    for name in asked.names("logs", asked.reading.subject):
+        rows += rows_of(
+            await asked.fetch("logs", "search_logs", service=name, text=number, limit=_READ_FOR_ID), "lines"
+        )
+    # The same digits may be a port, a size or part of a time.
+    rows = [row for row in rows if has_literal(str(row["message"]), number) and noun <= keywords(str(row["message"]))]
+    wanted = keywords(asked.reading.rest)
+    rows.sort(key=lambda row: (-coverage(wanted, _line(asked, row)), row.get("level") != "error"))
+    lines = [_line(asked, row) for row in rows[:LOG_LINES]]
+    return Found(lines, form="messages", used=f"{' '.join(lines)} {named[0]}") if lines else None
 
 
 async def _search(asked: Asked, text: str | None) -> Found:

@@ -22,12 +22,12 @@ from rootcall.service.chat.lookups.asked import Asked, Surveyed
 from rootcall.service.chat.lookups.figures import figures
 from rootcall.service.chat.lookups.history import around_change, changes, onset
 from rootcall.service.chat.lookups.lists import alerts, pods
-from rootcall.service.chat.lookups.logs import logs
+from rootcall.service.chat.lookups.logs import by_id, logs
 from rootcall.service.chat.lookups.messages import messages
 from rootcall.service.chat.lookups.metrics import measure
 from rootcall.service.chat.lookups.outages import down_lines, troubles
 from rootcall.service.chat.lookups.requests import requests
-from rootcall.service.chat.lookups.state import findings, state
+from rootcall.service.chat.lookups.state import extent, findings, state
 from rootcall.service.chat.lookups.timings import timings
 from rootcall.service.chat.lookups.topology import components, reach, topology
 from rootcall.service.chat.reading import Reading
@@ -139,7 +139,7 @@ async def _answer(asked: Asked, context: ChatContext) -> Found:
         asked.collector.keep(result.step, result.pages)
     surveyed = Surveyed(reading, asked.collector, asked.config, asked.incident, survey, beside=asked.beside)
     tried: list[Found] = []
-    for look in (around_change, reach, *_lookups(surveyed)):
+    for look in (by_id, around_change, reach, *_lookups(surveyed)):
         if answer := await look(surveyed):
             tried.append(answer)
             is_plain = not (answer.missed or answer.is_weak) or answer.form == reading.topic
@@ -186,7 +186,11 @@ def _lookups(asked: Surveyed) -> list[Look]:
         return [pods, *restarts, *(others if reading.services or not asked.asks("only_pods") else [known_figures])]
     if reading.intent == "health":
         is_of_component = reading.services or (asked.asks("ask_up") and not asked.asks("ask_working"))
+        if asked.asks("ask_all_well") or asked.asks("ask_only"):
+            return [extent, state]
         return [state, requests, *search] if is_of_component else [requests, state, *search]
+    if reading.topic == "changes" and asked.asks("ask_version_now"):
+        return [known_figures, changes, messages]
     on_topic: dict[str | None, list[Look]] = {
         "changes": [requests, changes] if asked.asks("failing") or asked.asks("status") else [changes],
         "onset": [requests, onset] if asked.asks("ask_requests") else [onset, requests],
@@ -205,7 +209,10 @@ async def _table(asked: Surveyed) -> Found:
             break
     kinds = [f"{wanted}_{way}" for wanted in reading.measures for way in ("up", "down")]
     moved = [one for one in asked.findings(asked.subjects) if one.item.kind in kinds and not one.item.peer]
-    return replace(found, lines=[*found.lines[:1], *map(asked.dated, moved[:MOST_ITEMS]), *found.lines[1:]])
+    # Access lines time each request, where a histogram only has its buckets.
+    timed = await timings(asked) if reading.measures == ["latency"] and reading.services and not found.missed else None
+    beside = [*(timed.lines[:1] if timed else ()), *map(asked.dated, moved[:MOST_ITEMS])]
+    return replace(found, lines=[*found.lines[:1], *beside, *found.lines[1:]])
 
 
 def _best(asked: Surveyed, tried: list[Found]) -> Found:

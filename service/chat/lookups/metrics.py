@@ -40,7 +40,7 @@ async def measure(asked: Asked) -> Found:
     is_least = asked.asks("ask_least") and count == len(names)
     titles = [_title(wanted, rows, language) for wanted, rows in columns.items()]
     names = names[::-1] if is_least else names
-    table = [[name, *(_cell(column.get(name)) for column in columns.values())] for name in names]
+    table = [[name, *(_cell(column.get(name), language) for column in columns.values())] for name in names]
     queries = dict.fromkeys(row.query for column in columns.values() for row in column.values())
     figures = ", ".join(f"{title} {cell}" for title, cell in zip(titles, table[0][1:], strict=True))
     key = "about.highest" if count == 1 else "about.lowest_of" if is_least else "about.highest_of"
@@ -55,7 +55,10 @@ async def measure(asked: Asked) -> Found:
     return Found([lead, *notes, *queries], table if count > 1 else [], missed=only_mean, form="table", used=used)
 
 
-def _cell(row: TableRow | None) -> str:
+def _cell(row: TableRow | None, language: Language) -> str:
+    if row and row.bucket:
+        low, high = (quantity(bound, row.unit) for bound in row.bucket)
+        return say("chat.metric.bucket", language, value=quantity(row.value, row.unit), low=low, high=high)
     return "≥ " * row.at_least + quantity(row.value, row.unit) if row else "-"
 
 

@@ -18,6 +18,7 @@ from rootcall.service.chat.vocabulary import words
 
 # Requests that were under way when the failures began still succeed.
 _UNDER_WAY = timedelta(seconds=5)
+_STATUS_MEANT = {"timed_out": "504", "failing": "5xx", "succeeding": "2xx"}
 _STATUS_IN_TEXT = r"(?i)(?:status|code|HTTP/[\d.]+|returned|error)\W{{1,3}}{0}\b|\b{0} [a-z]"
 
 
@@ -51,7 +52,7 @@ def _has_status(row: LineCount, status: str) -> bool:
 
 
 async def _by_status(asked: Surveyed, served: Counts, routes: str) -> list[str]:
-    classes = (code for code, key in (("5xx", "failing"), ("2xx", "succeeding")) if asked.asks(key))
+    classes = (code for key, code in _STATUS_MEANT.items() if asked.asks(key))
     status = "/".join(dict.fromkeys(words("status").findall(asked.reading.rest))) or next(classes, None)
     hits = served.where(lambda row: _has_status(row, status or "xxx"))
     where = " ".join(filter(None, [logged_by(asked, served), routes and f"({routes})"]))

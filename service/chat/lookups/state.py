@@ -9,7 +9,7 @@ from rootcall.messages.keywords import coverage, keywords
 from rootcall.schema.entity import Entity
 from rootcall.service.chat.followups import MOST_ITEMS, cited
 from rootcall.service.chat.lookups.access import failed_under_its_name, logged_by
-from rootcall.service.chat.lookups.answer import Found, sought
+from rootcall.service.chat.lookups.answer import MOST_ROWS, Found, sought
 from rootcall.service.chat.lookups.asked import Asked, Surveyed, named_in
 from rootcall.service.chat.lookups.counts import count
 from rootcall.service.chat.lookups.figures import figures_for
@@ -53,6 +53,15 @@ async def state(asked: Surveyed) -> Found:
     # What holds for every instance holds for those that were named.
     instances = [] if is_troubled else reading.instances
     return Found(lines, form="health", used=" ".join([*lines[:3], *named_kinds, *instances]))
+
+
+async def extent(asked: Surveyed) -> Found | None:
+    """Every component in trouble, for "is it only billing?" """
+    first = {one.item.entity.name: one for one in troubles(asked, [])[::-1]}
+    if not (first and asked.asks("ask_only")):
+        return None
+    lines = [asked.say("about.extent", names=", ".join(sorted(first))), *map(asked.dated, first.values())]
+    return Found(lines[:MOST_ROWS], form="health", used=asked.reading.rest)
 
 
 def health_lines(asked: Asked, seen: Observations, subject: Entity | None) -> list[str]:
