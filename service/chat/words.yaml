@@ -373,7 +373,7 @@ used_by_identity:
   - '\b(?:describe|port|address|technology|sort|type|listen\w*|running)\b|<node>|端口|地址'
   - '\bwhose\b'
 used_by_figures:
-  - '\b(?:set|configured|value|figures?|either|short|raised|reached)\b|指标|设置|配置'
+  - '\b(?:set|configured|value|figures?|since(?= when)|either|short|raised|reached)\b|指标|设置|配置'
   - '\b(?:start|begin)(?= \w+ing)|\bthrough\b'
 used_by_messages:
   - '<logs>|<ask_first>|<ask_last>|<ask_when>|<succeeding>|\b(?:lines?|often|(?:start|beg[ia]n)(?= \w+ing|<end>)|work\w*(?<!worker)(?<!workers)|ok|okay|fine|normal\w*|mention\w*|complain\w*|talk\w*|bec[oa]me|generated|written|saved|own|appear\w*|occur\w*|through|running)\b|开始|一次|正常'
