@@ -251,7 +251,7 @@ ask_crash: ['\bcrash(?:ed)?\b|崩溃']
 ask_route_of: ['§ (?:endpoint|route|page|api|url|path)s?\b|§ ?(?:接口|页面)']
 ask_reach: ['^(?:can|is) (?:the )?§ (?:still |even )?(?:able to )?(?:reach|talk to|connect to|get to|see)\b|^§ ?还?能(?:不能)?(?:连[上到通]|访问)']
 ask_around_change: ['\b(before|after|since) (?:the |that |this )?(?:last |latest )?(?:§ )?(?:deploy\w*|release|rollout|restart|reload|(?:config )?change)\b|(?:发布|上线|重启|变更)[之以]?([前后])']
-numbered_thing: ['(\b(?!port|last|past|than|over|under|above|below)[a-z]{3,}|订单|会话|用户|任务) ?(?:(?:id|number|no\.?) |#)?(\d{4,}|[\da-f]{8}-[\da-f-]{27})(?![\w.:-]*\d)']
+numbered_thing: ['(\b(?!port|last|past|than|over|under|above|below)[a-z]{3,}|订单|会话|用户|任务) ?(?:(?:id|number|no\.?) |#)?((?![1-5]\d\d(?!\d))\d{3,}|[\da-f]{8}-[\da-f-]{27})(?![a-z%]|[\w.:-]*\d)']
 ask_version_now: ['\b(?:what|which) (?:§ )?(?:version|release|build)\b.{0,30}\b(?:is|are)\b(?!.*\b(?:before|previous))']
 ask_all_well: ['^(?:is )?(?:all|everything) (?:good|green|ok|okay|clear|fine)\b']
 ask_only: ['^is (?:it|this) (?:only|just) (?:the )?§<end>|\b(?:what|who|anything) else is (?:affected|hit|broken|failing)\b']
@@ -287,7 +287,7 @@ cause:
 alerts: ['\b(?:any|what|which|list|show|active|firing|current|open)\b.{0,20}\balerts?\b|\balerts? (?:firing|for|on)\b|^alerts?<end>|\b(?:what''s|anything) firing|(?:有|哪些|当前|看|查).{0,8}(?:告警|报警)']
 health:
   - '\bhealth|\bstatus\b(?! code)|\brecover(?:ed)?\b|\bback (?:up|to normal|online)\b|\bcome back\b|\bhow(?:''s| is| are| was)\b|\ball (?:good|green|ok|clear)\b|\bany(?:thing)? (?:actually |really |currently |else )?(?:issues?|problems?|wrong|broken|unusual|on fire)\b'
-  - '^(?:so |and )?(?:is|are|was|were|everything)\b.{0,50}\b(?:ok|okay|(?:(?<=thing )|(?<!ing ))(?<!ed )up|down|alive|fine|good|green|normal|working|stable|alright|affected|involved|hit too|still \w+)\b|§ (?:still )?(?:ok|okay|up|alive|fine|good)\?'
+  - '^(?:so |and )?(?:is|are|was|were|everything)\b.{0,50}\b(?:ok|okay|(?:(?<=thing )|(?<!ing ))(?<!ed )up|down|alive|fine|good|green|normal|working|stable|alright|affected|involved|hit too|still \w+)\b|§ (?:\w+ )?(?:ok|okay|alive|fine|good)\?|§ (?:still )?up\?'
   - '健康|状态(?!码)|状况|正常[吗么不]|正不正常|是否正常|恢复|活着|还好[吗么吧]|稳定[吗么]|好了[吗没]|怎么样|咋样|如何了?<end>|(?:有没有|有无|是否有)(?:异常|问题)|[有没](?:异常|问题)[吗么吧]|挂了[吗没]'
   - '^\S+ (?:ok|okay|fine|good)\?|\bwhat''s different\b|<ask_recovered>'
 glance: ['\b(?:check(?: on)?|look at) §|(?:看|查|检查)(?:一下|下|看)? ?§|^§<end>']

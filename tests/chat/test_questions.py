@@ -195,6 +195,7 @@ async def test_a_route_is_said_to_work_only_while_it_does(tmp_path):
         *access_log("GET /pots/{}?glaze=1", 200, start, end),
         *access_log("GET /search", 500, start + 60, start + 70),
         *access_log("GET /search", 200, start + 75, end),
+        *access_log("GET /old", 200, start - 60, start - 60, seconds=9),
         *access_log("GET /reports", 200, start, onset),
         *access_log("GET /account", 200, start, onset),
         *access_log("GET /account", 403, onset + 5, end),
@@ -210,8 +211,10 @@ async def test_a_route_is_said_to_work_only_while_it_does(tmp_path):
         "订单还能下吗？": "持续失败：POST /orders",
         "when did the 503s start": "85 with status 503 .*? The first at 10:53:00",
         "split of 503s between app-1 and app-2": "85 .*By back end: kiln/app-1 ×43, kiln/app-2 ×42",
+        "when did the 500s start": "3 with status 500",
         "any 502s?": "None with status 502",
-        "which endpoint is slowest?": "POST /orders: median about 2 s",
+        "which endpoint is slowest?": "POST /orders: median about 2 s.*From the access log of haproxy, 10:50",
+        "what was the slowest request?": "GET /old: .*slowest 9 s",
     }
     questions = [(question, None, rf"\A{pattern}") for question, pattern in asked.items()]
     assert await wrongly_answered(small.recording(tmp_path / "case", files), questions, tmp_path) == {}

@@ -47,6 +47,9 @@ async def figures(asked: Surveyed, known_only: bool = False) -> Found | None:
     if reading.services and not any(told.figure.match == 1 for told in found):
         found += await _labelled_with(asked, subjects[0].name, whole)
     found = [told for told in found if told.figure.known or (not known_only and told.figure.match >= _LEAST_MATCH)]
+    # A stray zero that has both instances' names in its labels does not beat the figure that a pack knows.
+    if len(reading.instances) > 1 and any(told.figure.known and told.figure.match >= _LEAST_MATCH for told in found):
+        found = [told for told in found if told.figure.known or told.figure.value]
     if not subjects and len(keywords(whole)) == 1:  # one of a kernel's thousand counters has any word
         found = [told for told in found if told.figure.known or told.figure.entity.kind != "node"]
     if keywords(whole) != {"error"}:  # "failing" alone fits a probe as well as a request

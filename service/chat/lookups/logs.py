@@ -44,7 +44,7 @@ async def logs(asked: Asked) -> Found:
 async def by_id(asked: Asked) -> Found | None:
     """The lines about one order or session: "did order 1500194 go out?" """
     named = words("numbered_thing").search(asked.reading.rest)
-    if not (named and asked.has("logs")) or asked.reading.text:
+    if not (named and keywords(named[1]) and asked.has("logs")) or asked.reading.text:
         return None
     number, noun = named[2], keywords(named[1])
     rows: list[JsonObject] = []

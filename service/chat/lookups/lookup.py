@@ -228,7 +228,8 @@ def _best(asked: Surveyed, tried: list[Found]) -> Found:
         best, others = nothing, [best]
     near = [found for found in others if not found.missed and 2 * len(_left_out(reading, found)) <= every]
     beside = [line for found in near[:_MOST_OTHERS] for line in _lead_of(found.lines)]
-    lines = best.lines[:_LINES_BESIDE_OTHERS] if beside and best.form != "logs" else best.lines
+    most = len(_lead_of(best.lines)) if beside and asked.asks("ask_either") else _LINES_BESIDE_OTHERS
+    lines = best.lines[:most] if beside and best.form != "logs" else best.lines
     return replace(best, lines=[*dict.fromkeys([*_with_trouble(asked, best, lines), *beside])])
 
 

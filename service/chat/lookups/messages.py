@@ -51,6 +51,9 @@ async def messages(asked: Surveyed, new_only: bool = False) -> Found | None:
         if (match.has, match.statement.component) == (best.has, best.statement.component)
     ]
     lines = [statement.told(asked, wanted) for statement in alike[:_MOST_SHOWN]]
+    # "Are the confirmation emails going out?" may be told half by a worker, and half by the mail server.
+    if other_half := next((match for match in ranked if wanted != best.has == wanted - match.has), None):
+        lines.insert(1, other_half.statement.told(asked, wanted))
     alike = [statement for statement in alike if statement.is_error == best.statement.is_error]
     if len(alike) > 1 and best.statement.is_error and asked.asks("ask_count"):
         lines.insert(0, asked.say("about.in_all", count=f"{sum(statement.count for statement in alike):,}"))

@@ -15,8 +15,9 @@ _HIGH = 0.95
 async def timings(asked: Surveyed, of_route_only: bool = False) -> Found | None:
     if not asked.asks("ask_duration"):
         return None
-    # The time before the window would water an incident's figures down.
-    if not (logged := await access_lines(asked.but(window=asked.reading.window or asked.incident))):
+    # The time before the window would water an incident's figures down, but may hold the slowest request.
+    window = asked.reading.window or (None if asked.asks("ask_one_request") else asked.incident)
+    if not (logged := await access_lines(asked.but(window=window))):
         return None
     served, chosen = logged
     timed = (chosen if chosen.rows else served).where(lambda row: row.seconds)
@@ -34,7 +35,7 @@ async def timings(asked: Surveyed, of_route_only: bool = False) -> Found | None:
     if not (lines and (is_of_route or share == 1)):
         lines.insert(0, _line(asked, logged_by(asked, timed), timed))
     source = asked.say("timings.source", where=logged_by(asked, timed), **timed.span)
-    return Found([*lines, source], form="timings", used=words_used(asked, served, chosen))
+    return Found([f"{lines[0]} {source}", *lines[1:]], form="timings", used=words_used(asked, served, chosen))
 
 
 def _quantile(timed: Counts, share: float) -> float:
