@@ -103,7 +103,7 @@ def _left_out(reading: Reading, found: Found) -> list[str]:
 def _joined(asked: Asked, answers: list[Found], moment: datetime | None) -> tuple[list[str], bool]:
     """Every component's first line and then the rest; and whether even the best may be an answer to something else."""
     reading = asked.reading
-    answers = sorted(answers, key=lambda found: (found.missed, len(_left_out(reading, found))))
+    answers = sorted(answers, key=lambda found: (found.missed, found.is_weak, len(_left_out(reading, found))))
     lines = [*dict.fromkeys(line for found in answers for line in found.lines[:1])]
     rest = (line for found in answers for line in (*aligned(found.table), *found.lines[1:]))
     lines = [*dict.fromkeys([*lines, *rest])]
