@@ -19,15 +19,20 @@ async def access_lines(asked: Surveyed) -> tuple[Counts, Counts] | None:
     """The subject's requests, and those of them whose route the question names. None, if it logs none."""
     if not asked.has("logs") or asked.is_of_stranger or asked.asks("ask_outbound"):
         return None
-    # In a sample of every service's lines, a small service may have none.
-    own = await count(asked, asked.names("logs", asked.subjects[0]), by_route=True) if asked.reading.services else None
-    if own and (asked.reading.instances or not any(row.status and row.route for row in own.rows)):
-        own = None
-    counted = own if own and own.failed.rows else await count(asked, [None], by_route=True)
-    if not (counted := own if own and (not counted or counted.is_sampled) else counted):
+    if not (counted := await _counted(asked)):
         return None
     served = _of_subject(asked, counted.where(lambda row: row.status))
     return (served, _routes_meant(asked, served)) if served.rows else None
+
+
+async def _counted(asked: Surveyed) -> Counts | None:
+    """Every service's lines, unless the subject's own already show failures or the others are only a sample."""
+    is_of_whole = asked.reading.services and not asked.reading.instances
+    own = await count(asked, asked.names("logs", asked.subjects[0]), by_route=True) if is_of_whole else None
+    if not (own and any(row.status and row.route for row in own.rows)):
+        return await count(asked, [None], by_route=True)
+    every = None if own.failed.rows else await count(asked, [None], by_route=True)
+    return every if every and not every.is_sampled else own
 
 
 def writers_of(asked: Surveyed, served: Counts) -> list[Entity]:

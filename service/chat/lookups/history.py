@@ -28,6 +28,8 @@ _CHANGE_KINDS = {
 }
 # A process logs that it has started some seconds after its start time.
 _START_UP = timedelta(seconds=15)
+# Instances that change within this time are one rollout, which begins with the first.
+_ROLLOUT = timedelta(minutes=2)
 
 
 async def changes(asked: Surveyed) -> Found:
@@ -69,8 +71,9 @@ async def around_change(asked: Surveyed) -> Found | None:
         return None
     theirs, wanted = _changes_of(asked), _kinds_in(asked)
     # With no version label, a release shows as a restart.
-    fitting = (one.item for kinds in (wanted, ["restart"]) for one in theirs if not kinds or one.item.kind in kinds)
-    if not (change := next(fitting, None)) or not whole.start < change.at < whole.end:
+    fitting = [one.item for kinds in (wanted, ["restart"]) for one in theirs if not kinds or one.item.kind in kinds]
+    rollout = (one for one in fitting if one.entity == fitting[0].entity and abs(fitting[0].at - one.at) <= _ROLLOUT)
+    if not (change := min(rollout, key=lambda one: one.at, default=None)) or not whole.start < change.at < whole.end:
         return None
     side = "before" if (said[1] or said[2]) in ("before", "前") else "after"
     start, end = (whole.start - 2 * whole.length, change.at) if side == "before" else (change.at, whole.end)
