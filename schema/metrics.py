@@ -27,7 +27,7 @@ class TableRow(Model):
     unit: str | None = None  # None: not known
     statistic: str | None = None  # such as mean or p99; `containers` when a node's value is their sum
     at_least: bool = False  # a percentile that lies beyond the histogram's last bucket
-    bucket: tuple[float, float] | None = None  # the one that a percentile is interpolated in: it is no surer than that
+    bucket: list[float] | None = None  # the two bounds between which a percentile is only interpolated
     metric: str
     query: str  # gives the value before it is scaled to its unit, and before pods are added up to their service
 
