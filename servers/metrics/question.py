@@ -71,8 +71,9 @@ def label_words(labels: str) -> frozenset[str]:
 def has_label(series: Series, word: str) -> bool:
     """Whether this is its host, mount point or route, which keywords cannot tell from the next one."""
     instance = series.labels.get("instance", "")
+    host = re.split("[.:]", instance)[0]
     # A replica's series also has its primary's name, in another label.
-    if INSTANCE.fullmatch(word) and without_replica(host := re.split("[.:]", instance)[0]) == without_replica(word):
+    if INSTANCE.fullmatch(word) and without_replica(host) == without_replica(word):
         return host == word
-    values = (re.split("[.:]", instance)[0], *instance.rpartition(":"), *series.labels.values())
+    values = (host, *instance.rpartition(":"), *series.labels.values())
     return word.strip("/") in {re.sub(r"/[{:<]\w+[}>]?$", "", value.lower()).strip("/") for value in values} - {""}
